@@ -1,0 +1,17 @@
+cmake_minimum_required(VERSION 3.22)
+project(ShaderBaker VERSION 0.1.0 LANGUAGES C CXX)
+
+option(BAKER_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(BAKER_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+option(BAKER_VALIDATE_PASSES "Validate the IR after each pass" OFF)
+set(BAKER_SANITIZERS "" CACHE STRING "Value for -fsanitize=, such as address,undefined")
+
+include(cmake/Settings.cmake)
+
+add_subdirectory(support)
+add_subdirectory(compiler)
+
+if(BAKER_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,71 @@
+// SPIR-V in, SPIR-V out: read, legalize, bind constants, optimize, lower, schedule, write, validate.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "support/result.hpp"
+#include "support/shader_kinds.hpp"
+
+namespace baker {
+
+using Words = std::vector<uint32_t>;
+
+/// Everything that decides the back end's bytes. All of it belongs in a cache key.
+struct BackendOptions {
+  Optimize optimize = Optimize::performance;
+  std::optional<Target> target;  ///< Whose rules to validate by; SPIR-V's universal ones when empty.
+  bool debug = false;            ///< Keep names, lines and source text in optimized code.
+  bool fast_math = false;        ///< Allow float rewrites that regroup, such as (A*B)*v to A*(B*v).
+  bool preserve_bindings = false;
+  bool validate = true;
+  std::vector<std::string> lower;  ///< Names from `lowering_names`, or "all".
+  std::vector<std::string> skip_passes;
+  std::optional<uint32_t> pass_limit;  ///< Stop optimizing after this many passes.
+
+  bool operator==(const BackendOptions&) const = default;
+};
+
+/// A value for the specialization constant `id`, as typed. The constant's type decides how it is read.
+struct ConstantBinding {
+  uint32_t id = 0;
+  std::string value;
+
+  bool operator==(const ConstantBinding&) const = default;
+};
+
+/// The constants to bake into one binary. The others stay specializable.
+using Variant = std::vector<ConstantBinding>;
+
+struct Binary {
+  Words words;
+  /// Why optimizing was given up, in which case `words` is the input. Empty when all went well.
+  std::string unoptimized_because;
+};
+
+/// Hooks for whoever debugs or measures the passes. They change no byte.
+struct PassObserver {
+  std::function<void(std::string_view pass, double seconds, bool changed)> ran;
+  std::function<bool(std::string_view pass)> wants_text;
+  std::function<void(std::string_view pass, const std::string& text)> text;
+  /// The most scalars that are live at once, before and after scheduling.
+  std::function<void(uint32_t before, uint32_t after)> peak_live_values;
+};
+
+/// Reads a front end's module once and makes one binary for each variant, in their order.
+std::vector<Result<Binary>> run_backend(std::span<const uint32_t> module, const BackendOptions& options,
+                                        std::span<const Variant> variants, const PassObserver& observer = {});
+
+/// The same for one binary with no constant bound.
+Result<Binary> run_backend(std::span<const uint32_t> module, const BackendOptions& options,
+                           const PassObserver& observer = {});
+
+std::vector<std::string_view> pass_names();
+std::vector<std::string_view> lowering_names();
+
+}  // namespace baker

@@ -1,0 +1,65 @@
+#include "support/files.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <system_error>
+
+namespace baker {
+namespace {
+
+std::unexpected<Error> cannot(const char* action, const std::string& path, int error) {
+  return fail("cannot {} {}: {}", action, path, std::generic_category().message(error));
+}
+
+/// Returns 0 or an errno value.
+int write_and_close(int file, std::string_view content) {
+  int error = 0;
+  while (!content.empty() && error == 0) {
+    const ssize_t count = ::write(file, content.data(), content.size());
+    if (count >= 0)
+      content.remove_prefix(count);
+    else if (errno != EINTR)
+      error = errno;
+  }
+  if (::close(file) != 0 && error == 0) error = errno;
+  return error;
+}
+
+}  // namespace
+
+Result<std::string> read_file(const std::string& path) {
+  const int file = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (file < 0) return cannot("read", path, errno);
+  std::string content;
+  char buffer[1 << 16];
+  ssize_t count = 0;
+  while ((count = ::read(file, buffer, sizeof buffer)) > 0 || (count < 0 && errno == EINTR)) {
+    if (count > 0) content.append(buffer, count);
+  }
+  const int error = errno;
+  ::close(file);
+  if (count < 0) return cannot("read", path, error);
+  return content;
+}
+
+Result<void> replace_file(const std::string& path, std::string_view content) {
+  // A rename would put a plain file in the place of /dev/null or of a pipe.
+  struct stat status{};
+  const bool in_place = ::stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode);
+  const std::string written = in_place ? path : fmt::format("{}.{}.tmp", path, ::gettid());
+  const int file = ::open(written.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+  if (file < 0) return cannot("write", path, errno);
+  int error = write_and_close(file, content);
+  if (!in_place) {
+    if (error == 0 && std::rename(written.c_str(), path.c_str()) != 0) error = errno;
+    if (error != 0) ::unlink(written.c_str());
+  }
+  if (error != 0) return cannot("write", path, error);
+  return {};
+}
+
+}  // namespace baker

@@ -1,0 +1,22 @@
+find_package(Catch2 CONFIG REQUIRED)
+include(Catch)
+
+# Test code is built unoptimized: compiling it takes longer than running it.
+add_compile_options(-O0)
+
+add_subdirectory(harness)
+
+# baker_add_tests(<area> SOURCES ... LIBRARIES ...) makes the program <area>_tests and one CTest test per case.
+function(baker_add_tests area)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  add_executable(${area}_tests ${arg_SOURCES})
+  target_link_libraries(${area}_tests PRIVATE baker_test_main ${arg_LIBRARIES})
+  catch_discover_tests(${area}_tests PROPERTIES LABELS ${area})
+endfunction()
+
+file(GLOB areas CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
+list(TRANSFORM areas REPLACE /CMakeLists.txt "")
+list(REMOVE_ITEM areas harness)
+foreach(area IN LISTS areas)
+  add_subdirectory(${area})
+endforeach()

@@ -1,0 +1,5 @@
+baker_add_tests(support
+  SOURCES
+    files_test.cpp
+    hash_test.cpp
+)

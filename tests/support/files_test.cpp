@@ -1,0 +1,22 @@
+#include "support/files.hpp"
+
+#include <catch2/catch.hpp>
+
+#include "tests/harness/scratch.hpp"
+
+using namespace baker;
+
+TEST_CASE("files: replacing leaves the new content and nothing beside it") {
+  test::Scratch folder;
+  REQUIRE(replace_file(folder.path("a"), "old"));
+  REQUIRE(replace_file(folder.path("a"), std::string(100'000, 'n')));
+  CHECK(read_file(folder.path("a")).value() == std::string(100'000, 'n'));
+  CHECK(folder.run({"ls"}).out == "a\n");
+}
+
+TEST_CASE("files: a failure names the file and the cause") {
+  test::Scratch folder;
+  CHECK_THAT(read_file(folder.path("absent")).error().message,
+             Catch::EndsWith("absent: No such file or directory"));
+  CHECK_THAT(replace_file(folder.path(), "").error().message, Catch::EndsWith("Is a directory"));
+}
