@@ -1,0 +1,74 @@
+// The local store: keys to results, and content hashes to bytes. docs/cache.md has the schema.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "support/hash.hpp"
+
+namespace baker::cache {
+
+/// What one compile gave.
+struct Entry {
+  Hash binary;                      ///< `hash_bytes` of the binary.
+  std::string warnings;             ///< Bytes that the cache does not look into.
+  std::string unoptimized_because;  ///< Empty unless optimizing was given up.
+  bool shareable = true;            ///< False when it holds source text or debug information.
+
+  bool operator==(const Entry&) const = default;
+};
+
+struct NewEntry {
+  Hash key;
+  Entry entry;
+  std::string_view binary;  ///< The bytes that `entry.binary` is the hash of.
+};
+
+/// A record that its writer may replace, such as what a bake knew of its inputs.
+struct Memo {
+  Hash name;
+  std::string_view bytes;
+};
+
+/// Any number of threads and processes may use one file. Nothing here fails: whatever is damaged,
+/// busy, full or from a newer release becomes a miss or a write that is dropped, and one warning.
+class Cache {
+ public:
+  using Warn = std::function<void(const std::string& message)>;
+
+  /// The file and its folder are opened, or made, on first use. With an empty path the cache lives in
+  /// memory. `warn` is called at most once, on any thread, and must not use the cache.
+  Cache(std::string path, Warn warn);
+  ~Cache();
+  Cache(const Cache&) = delete;
+  Cache& operator=(const Cache&) = delete;
+
+  /// One answer for each key. The content of a hit may still turn out to be lost.
+  std::vector<std::optional<Entry>> find(std::span<const Hash> keys);
+  std::optional<Entry> find(const Hash& key) { return std::move(find(std::span(&key, 1)).front()); }
+
+  /// The bytes with this hash, checked against it. When they are lost, compile again and `store`.
+  std::optional<std::string> read(const Hash& content);
+
+  /// Stores all in one transaction, compressing on the calling thread. The first result under a key wins
+  /// for as long as it is whole. Returns the entry that now stands for each key.
+  std::vector<Entry> store(std::span<const NewEntry> entries);
+
+  /// Checked against a checksum, like everything else.
+  std::optional<std::string> recall(const Hash& name);
+  /// Stores all in one transaction. The last writer wins.
+  void remember(std::span<const Memo> memos);
+
+  const std::string& path() const;
+
+ private:
+  class Store;
+  std::unique_ptr<Store> store_;
+};
+
+}  // namespace baker::cache

@@ -1,0 +1,30 @@
+// baker.yaml to Project. docs/manifest.md describes the format.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "config/project.hpp"
+#include "support/diagnostic.hpp"
+
+namespace baker::config {
+
+struct LoadSettings {
+  std::string profile;                      ///< Empty for none.
+  std::vector<std::string_view> lowerings;  ///< The names that `lower` may hold, beside "all".
+};
+
+struct LoadedManifest {
+  std::optional<Project> project;       ///< Empty when there is an error.
+  std::vector<Diagnostic> diagnostics;  ///< Errors and warnings, in the order of their lines.
+};
+
+/// Reads the manifest and the folders that its globs name, but no shader.
+LoadedManifest load_manifest(const std::string& path, const LoadSettings& settings);
+
+/// The same for a manifest that has been read already.
+LoadedManifest parse_manifest(std::string_view text, const std::string& path, const LoadSettings& settings);
+
+}  // namespace baker::config

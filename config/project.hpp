@@ -1,0 +1,138 @@
+// What a manifest says, checked and ready to use.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "config/rule.hpp"
+#include "support/result.hpp"
+#include "support/shader_kinds.hpp"
+
+namespace baker::config {
+
+/// `#define name value`. The value is one line of text, as it was typed.
+struct Macro {
+  std::string name;
+  std::string value;
+
+  bool operator==(const Macro&) const = default;
+};
+
+/// Includes that start with `prefix`, such as "/Plugin/Water", are looked up in `folder`.
+struct Mount {
+  std::string prefix;  ///< Starts with a slash and does not end with one.
+  std::string folder;
+
+  bool operator==(const Mount&) const = default;
+};
+
+/// How to compile. Paths are relative to `Project::root`, unless they were typed as absolute.
+struct Options {
+  Target target = Target::vulkan1_0;
+  Optimize optimize = Optimize::performance;
+  bool debug = false;
+  bool auto_bind = false;
+  bool auto_locations = false;
+  bool fast_math = false;
+  bool preserve_bindings = false;
+  bool warnings_as_errors = false;
+  std::string entry = "main";
+  std::vector<std::string> lower;
+  std::vector<std::string> include_dirs;  ///< In search order.
+  std::vector<Mount> mounts;              ///< Longest prefix first.
+  std::vector<Macro> defines;             ///< Each name once.
+
+  bool operator==(const Options&) const = default;
+};
+
+/// The options that one part of a manifest sets.
+struct OptionChanges {
+  std::optional<Target> target;
+  std::optional<Optimize> optimize;
+  std::vector<std::pair<bool Options::*, bool>> switches;
+  std::optional<std::string> entry;
+  std::optional<std::vector<std::string>> lower;
+  std::vector<std::string> include_dirs;  ///< Searched before those that were there.
+  std::vector<Mount> mounts;
+  std::vector<Macro> defines;
+
+  void apply_to(Options& options) const;
+};
+
+struct Place {
+  uint32_t line = 0;
+  uint32_t column = 0;
+};
+
+enum class AxisKind : uint8_t {
+  boolean,  ///< The macro is 0 or 1.
+  flag,     ///< The macro is undefined or 1.
+  list,     ///< The macro is one of the values.
+  choice    ///< Each value sets macros of its own.
+};
+
+struct AxisValue {
+  std::string name;           ///< As in rules, queries and index.json: "0" or "1" for a bool or a flag.
+  std::vector<Macro> macros;  ///< What choosing it defines. Empty on a constant axis.
+};
+
+struct Axis {
+  std::string name;
+  AxisKind kind = AxisKind::list;
+  std::vector<AxisValue> values;
+  uint32_t default_value = 0;
+  /// When set, the value's name is baked into this specialization constant and no macro is defined.
+  std::optional<uint32_t> constant_id;
+  std::optional<Rule> when;  ///< Where it is false, the axis stays at its default.
+  uint64_t stride = 1;       ///< The product of the sizes of the axes before it.
+  Place place;
+
+  /// The position in `values` of the one that the permutation `index` has.
+  uint32_t position_in(uint64_t index) const { return static_cast<uint32_t>(index / stride % values.size()); }
+  const AxisValue& value_in(uint64_t index) const { return values[position_in(index)]; }
+  /// The position of the value called `text`. A bool or a flag also takes true, false, on, off, yes and no.
+  Result<uint32_t> find_value(std::string_view text) const;
+};
+
+struct Override {
+  Rule when;
+  OptionChanges changes;
+};
+
+struct Shader {
+  /// A relative path with no "." or ".." in it, and not "index.json": safe as a folder below the output.
+  std::string name;
+  std::string source;  ///< Relative to `Project::root`, unless it was typed as absolute.
+  Stage stage = Stage::vert;
+  Options options;  ///< Where no override applies. The chosen profile is already in them.
+  std::vector<Axis> axes;
+  /// What a permutation must satisfy: `exclude` (negated) and the profile's `only`.
+  std::vector<Rule> requirements;
+  std::vector<Override> overrides;
+  OptionChanges profile;  ///< Applied again after the overrides.
+  /// The indices that the manifest lists one by one, ascending. Without a list, every combination counts.
+  std::optional<std::vector<uint64_t>> listed;
+  Place place;
+
+  /// The number of combinations of axis values, excluded ones too.
+  uint64_t combinations() const { return axes.empty() ? 1 : axes.back().stride * axes.back().values.size(); }
+};
+
+struct Project {
+  std::string manifest;         ///< The path that it was loaded from.
+  std::string root;             ///< The manifest's folder: "." when the path names none.
+  std::string profile;          ///< Empty when none was chosen.
+  std::vector<Shader> shaders;  ///< In the order written; the matches of a glob in the order of their names.
+  /// The folders that source globs looked in, relative to `root`. A new file there may be a new shader.
+  std::vector<std::string> globbed_folders;
+
+  /// The error suggests a name that is close.
+  Result<const Shader*> find_shader(std::string_view name) const;
+  /// A path of the manifest as one that can be opened.
+  std::string resolve(std::string_view path) const;
+};
+
+}  // namespace baker::config
