@@ -10,6 +10,7 @@ include(cmake/Settings.cmake)
 
 add_subdirectory(support)
 add_subdirectory(compiler)
+add_subdirectory(baker)
 
 if(BAKER_BUILD_TESTS)
   enable_testing()

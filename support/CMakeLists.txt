@@ -5,5 +5,6 @@ add_library(baker_support STATIC
   diagnostic.cpp
   files.cpp
   hash.cpp
+  system.cpp
 )
 target_link_libraries(baker_support PUBLIC baker_settings fmt::fmt Threads::Threads PRIVATE PkgConfig::xxhash)

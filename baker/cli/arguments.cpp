@@ -1,0 +1,65 @@
+#include "baker/cli/arguments.hpp"
+
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+
+#include "baker/cli/common.hpp"
+
+namespace baker::cli {
+
+Arguments::Arguments(const std::string& command, const std::string& summary, std::vector<std::string> words)
+    : app_(std::make_shared<CLI::App>(summary, "baker " + command)), words_(std::move(words)) {}
+
+void Arguments::flag(const char* names, bool& value, const char* help) { app_->add_flag(names, value, help); }
+
+void Arguments::option(const char* names, const char* value_name, std::string& value, const char* help,
+                       Need need) {
+  app_->add_option(names, value, help)->type_name(value_name)->required(need == Need::required);
+}
+
+void Arguments::option(const char* names, const char* value_name, std::optional<uint32_t>& value,
+                       const char* help, uint32_t least) {
+  app_->add_option(names, value, help)
+      ->type_name(value_name)
+      ->check(CLI::Range(least, UINT32_MAX).description(""));
+}
+
+void Arguments::repeated(const char* names, const char* value_name, std::vector<std::string>& values,
+                         const char* help) {
+  app_->add_option(names, values, help)->type_name(value_name)->allow_extra_args(false);
+}
+
+void Arguments::comma_list(const char* names, const char* value_name, std::vector<std::string>& values,
+                           const char* help) {
+  app_->add_option(names, values, help)->type_name(value_name)->allow_extra_args(false)->delimiter(',');
+}
+
+void Arguments::positional(const char* name, std::string& value, const char* help, Need need) {
+  option(name, "", value, help, need);
+}
+
+void Arguments::positionals(const char* name, std::vector<std::string>& values, const char* help, Need need) {
+  app_->add_option(name, values, help)->type_name("")->required(need == Need::required);
+}
+
+Arguments Arguments::subcommand(const char* name, const char* summary) {
+  app_->require_subcommand(1);
+  return Arguments(std::shared_ptr<CLI::App>(app_, app_->add_subcommand(name, summary)->fallthrough()));
+}
+
+bool Arguments::chosen() const { return app_->parsed(); }
+
+std::optional<int> Arguments::parse() {
+  try {
+    app_->parse(std::vector(words_.rbegin(), words_.rend()));
+    return std::nullopt;
+  } catch (const CLI::CallForHelp&) {
+    fmt::print("{}", app_->help());
+    return exit_done;
+  } catch (const CLI::ParseError& error) {
+    return report({fmt::format("{} (see `{} --help`)", error.what(), app_->get_name())}, exit_usage);
+  }
+}
+
+}  // namespace baker::cli

@@ -1,0 +1,24 @@
+#include "baker/cli/common.hpp"
+
+#include "support/system.hpp"
+
+namespace baker::cli {
+
+int report(const Error& error, int status) {
+  fmt::print(stderr, "baker: error: {}\n", error.message);
+  return status;
+}
+
+CommonFlags::CommonFlags(Arguments& arguments) {
+  arguments.option("-m,--manifest", "FILE", manifest, "The project's manifest (default: baker.yaml)");
+  arguments.option("--profile", "NAME", profile, "Apply this profile of the manifest");
+  arguments.option("--cache", "FILE", cache, "The cache (default: $BAKER_CACHE, or in your cache folder)");
+  arguments.flag("--no-cache", no_cache, "Use no cache and no daemon");
+  arguments.option("-j,--jobs", "N", jobs, "Work on N things at once (default: every core)", 1);
+  arguments.flag("--json", json, "Print the result as JSON");
+  arguments.flag("--strict", strict, "Fail instead of leaving a module unoptimized");
+}
+
+unsigned CommonFlags::threads() const { return jobs.value_or(core_count()); }
+
+}  // namespace baker::cli

@@ -1,0 +1,37 @@
+// What the commands share: exit statuses, flags, and the form of an error.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "baker/cli/arguments.hpp"
+#include "support/result.hpp"
+
+namespace baker::cli {
+
+inline constexpr int exit_done = 0;
+inline constexpr int exit_failed = 1;  ///< A shader or an operation failed.
+inline constexpr int exit_usage = 2;   ///< A wrong call or manifest.
+
+/// Prints `baker: error: ...` and returns `status`.
+int report(const Error& error, int status = exit_failed);
+
+/// The flags that every command takes, so that a script can pass one set to all of them.
+struct CommonFlags {
+  explicit CommonFlags(Arguments& arguments);
+  CommonFlags(const CommonFlags&) = delete;  // `arguments` points at the members.
+
+  /// `-j`, or every core that this process may use.
+  unsigned threads() const;
+
+  std::string manifest = "baker.yaml";
+  std::string profile;
+  std::string cache;  ///< Empty unless `--cache` was given.
+  bool no_cache = false;
+  std::optional<uint32_t> jobs;
+  bool json = false;
+  bool strict = false;
+};
+
+}  // namespace baker::cli

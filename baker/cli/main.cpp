@@ -1,0 +1,59 @@
+#include <cstdio>
+#include <exception>
+#include <string_view>
+
+#include "baker/cli/commands.hpp"
+
+namespace baker::cli {
+namespace {
+
+struct Command {
+  const char* name;
+  const char* summary;
+  int (*run)(Arguments&);
+};
+
+constexpr Command commands[] = {
+#define COMMAND(name, summary) {#name, summary, run_##name},
+#include "baker/cli/commands.inc"
+#undef COMMAND
+};
+
+void print_usage(std::FILE* stream) {
+  fmt::print(stream, "Compiles, optimizes and caches every permutation of your shaders.\n\n");
+  fmt::print(stream, "Usage: baker COMMAND [OPTIONS]\n\nCommands:\n");
+  for (const Command& command : commands) fmt::print(stream, "  {:<9}{}\n", command.name, command.summary);
+  fmt::print(stream, "\n`baker COMMAND --help` lists a command's options.\n");
+}
+
+int run(std::string_view name, std::vector<std::string> words) {
+  if (name == "--help" || name == "-h" || name == "help") {
+    if (!words.empty() && !words[0].starts_with('-')) return run(words[0], {"--help"});
+    print_usage(stdout);
+    return exit_done;
+  }
+  if (name == "--version") name = "version";
+  for (const Command& command : commands) {
+    if (name != command.name) continue;
+    Arguments arguments(command.name, command.summary, std::move(words));
+    return command.run(arguments);
+  }
+  return report({fmt::format("there is no command `{}` (see `baker --help`)", name)}, exit_usage);
+}
+
+}  // namespace
+}  // namespace baker::cli
+
+int main(int count, char** words) {
+  using namespace baker::cli;
+  if (count < 2) {
+    print_usage(stderr);
+    return exit_usage;
+  }
+  try {
+    const int status = run(words[1], {words + 2, words + count});
+    return std::fflush(stdout) == 0 ? status : report({"cannot write to standard output"});
+  } catch (const std::exception& error) {
+    return report({error.what()});
+  }
+}
