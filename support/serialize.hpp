@@ -1,0 +1,177 @@
+// Turns plain structs into bytes and back. Fields are found by structured binding, so a new field is
+// part of the bytes, and of every key made from them, without anyone having to remember it.
+//
+// Numbers are little-endian at their own width; strings and vectors start with a 64-bit count; optionals
+// and results with one byte. There are no tags: whoever stores these bytes must version them.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <cstring>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+#include "support/result.hpp"
+
+namespace baker {
+namespace serialization {
+
+static_assert(std::endian::native == std::endian::little);
+
+struct AnyField {
+  template <class T>
+  operator T() const;
+};
+
+template <class T, class... Fields>
+consteval size_t field_count() {
+  if constexpr (requires { T{Fields{}..., AnyField{}}; }) {
+    return field_count<T, Fields..., AnyField>();
+  } else {
+    return sizeof...(Fields);
+  }
+}
+
+}  // namespace serialization
+
+/// Calls `visit` on each field of a struct, in their order.
+template <class T, class Visit>
+void for_each_field(T& object, Visit&& visit) {
+  constexpr size_t count = serialization::field_count<std::remove_const_t<T>>();
+  static_assert(count >= 1 && count <= 16, "add a line below for a struct of this size");
+  const auto visit_all = [&](auto&... fields) { (visit(fields), ...); };
+#define BAKER_FIELDS(size, ...)    \
+  if constexpr (count == (size)) { \
+    auto& [__VA_ARGS__] = object;  \
+    visit_all(__VA_ARGS__);        \
+  }
+  BAKER_FIELDS(1, a)
+  BAKER_FIELDS(2, a, b)
+  BAKER_FIELDS(3, a, b, c)
+  BAKER_FIELDS(4, a, b, c, d)
+  BAKER_FIELDS(5, a, b, c, d, e)
+  BAKER_FIELDS(6, a, b, c, d, e, f)
+  BAKER_FIELDS(7, a, b, c, d, e, f, g)
+  BAKER_FIELDS(8, a, b, c, d, e, f, g, h)
+  BAKER_FIELDS(9, a, b, c, d, e, f, g, h, i)
+  BAKER_FIELDS(10, a, b, c, d, e, f, g, h, i, j)
+  BAKER_FIELDS(11, a, b, c, d, e, f, g, h, i, j, k)
+  BAKER_FIELDS(12, a, b, c, d, e, f, g, h, i, j, k, l)
+  BAKER_FIELDS(13, a, b, c, d, e, f, g, h, i, j, k, l, m)
+  BAKER_FIELDS(14, a, b, c, d, e, f, g, h, i, j, k, l, m, n)
+  BAKER_FIELDS(15, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o)
+  BAKER_FIELDS(16, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p)
+#undef BAKER_FIELDS
+}
+
+namespace serialization {
+
+template <class T>
+concept Number = std::is_arithmetic_v<T> || std::is_enum_v<T>;
+
+template <class T>
+concept Sequence = requires(T sequence) { sequence.resize(size_t{}); };
+
+struct Writer {
+  std::string bytes;
+
+  template <class T>
+  void operator()(const T& value) {
+    if constexpr (Number<T>) {
+      bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
+    } else if constexpr (Sequence<T>) {
+      (*this)(uint64_t{value.size()});
+      if constexpr (Number<typename T::value_type>) {
+        bytes.append(reinterpret_cast<const char*>(value.data()), value.size() * sizeof(value[0]));
+      } else {
+        for (const auto& element : value) (*this)(element);
+      }
+    } else {
+      for_each_field(value, *this);
+    }
+  }
+
+  template <class T>
+  void operator()(const std::optional<T>& value) {
+    (*this)(value.has_value());
+    if (value) (*this)(*value);
+  }
+
+  template <class T>
+  void operator()(const Result<T>& value) {
+    (*this)(value.has_value());
+    value ? (*this)(*value) : (*this)(value.error());
+  }
+};
+
+struct Reader {
+  std::string_view rest;
+  bool truncated = false;
+
+  void copy(void* destination, size_t size) {
+    truncated |= size > rest.size();
+    if (truncated || size == 0) return;
+    std::memcpy(destination, rest.data(), size);
+    rest.remove_prefix(size);
+  }
+
+  template <class T>
+  T next() {
+    T value{};
+    (*this)(value);
+    return value;
+  }
+
+  template <class T>
+  void operator()(T& value) {
+    if constexpr (Number<T>) {
+      copy(&value, sizeof value);
+    } else if constexpr (Sequence<T>) {
+      const auto count = next<uint64_t>();
+      truncated |= count > rest.size();  // Each element takes a byte, so a wrong count allocates little.
+      value.resize(truncated ? 0 : count);
+      if constexpr (Number<typename T::value_type>) {
+        copy(value.data(), value.size() * sizeof(value[0]));
+      } else {
+        for (auto& element : value) (*this)(element);
+      }
+    } else {
+      for_each_field(value, *this);
+    }
+  }
+
+  void operator()(bool& value) { value = next<uint8_t>() != 0; }
+
+  template <class T>
+  void operator()(std::optional<T>& value) {
+    value = next<bool>() ? std::optional(next<T>()) : std::nullopt;
+  }
+
+  template <class T>
+  void operator()(Result<T>& value) {
+    value = next<bool>() ? Result<T>(next<T>()) : std::unexpected(next<Error>());
+  }
+};
+
+}  // namespace serialization
+
+/// The bytes of all the values, one after another.
+template <class... Values>
+std::string serialize(const Values&... values) {
+  serialization::Writer writer;
+  (writer(values), ...);
+  return std::move(writer.bytes);
+}
+
+template <class T>
+Result<T> deserialize(std::string_view bytes) {
+  serialization::Reader reader{bytes};
+  T value = reader.next<T>();
+  if (reader.truncated || !reader.rest.empty()) return fail("a serialized record is damaged");
+  return value;
+}
+
+}  // namespace baker
