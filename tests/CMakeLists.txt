@@ -6,12 +6,17 @@ add_compile_options(-O0)
 
 add_subdirectory(harness)
 
-# baker_add_tests(<area> SOURCES ... LIBRARIES ...) makes the program <area>_tests and one CTest test per case.
+# baker_add_tests(<area> [SERVICES] SOURCES ... LIBRARIES ...) makes the program <area>_tests and one CTest test
+# per case, labelled <area>. SERVICES marks tests that start real servers, and labels them `services` instead.
 function(baker_add_tests area)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "SERVICES" "" "SOURCES;LIBRARIES")
   add_executable(${area}_tests ${arg_SOURCES})
   target_link_libraries(${area}_tests PRIVATE baker_test_main ${arg_LIBRARIES})
-  catch_discover_tests(${area}_tests PROPERTIES LABELS ${area})
+  set(label ${area})
+  if(arg_SERVICES)
+    set(label services)
+  endif()
+  catch_discover_tests(${area}_tests PROPERTIES LABELS ${label})
 endfunction()
 
 file(GLOB areas CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)

@@ -3,3 +3,14 @@ target_link_libraries(baker_test_main PUBLIC baker_support Catch2::Catch2)
 # Only this file knows where the checkout is, so the other objects are the same in any folder.
 set_source_files_properties(scratch.cpp PROPERTIES COMPILE_DEFINITIONS
   "BAKER_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";BAKER_PROGRAM_DIR=\"${CMAKE_RUNTIME_OUTPUT_DIRECTORY}\"")
+
+find_package(Vulkan REQUIRED)
+find_package(SPIRV-Tools CONFIG REQUIRED)
+find_package(SPIRV-Tools-opt CONFIG REQUIRED)
+find_package(glslang CONFIG REQUIRED)
+
+# For tests that compile, inspect or run shaders.
+add_library(baker_test_shaders STATIC compute.cpp device.cpp lavapipe.cpp spirv.cpp)
+target_link_libraries(baker_test_shaders
+  PUBLIC baker_settings Vulkan::Vulkan
+  PRIVATE glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits SPIRV-Tools-opt)

@@ -1,0 +1,293 @@
+#include "tests/harness/lavapipe.hpp"
+
+#include <cstdlib>
+#include <cstring>
+
+namespace baker::test {
+namespace {
+
+constexpr VkFormat color_format = VK_FORMAT_R32G32B32A32_SFLOAT;
+constexpr VkFormat depth_format = VK_FORMAT_D32_SFLOAT;
+constexpr uint32_t attribute_bytes = 4 * sizeof(float);
+
+const Device& shared_device() {
+  static const Device device = [] {
+    ::setenv("VK_LOADER_DRIVERS_SELECT", "*lvp*", 0);  // Loading the other drivers only takes time.
+    ::setenv("MESA_SHADER_CACHE_DISABLE", "true", 0);
+    return open_device(VK_DRIVER_ID_MESA_LLVMPIPE);
+  }();
+  return device;
+}
+
+bool is_depth(const Image& image) { return image.format == depth_format; }
+
+VkImageAspectFlags aspect_of(const Image& image) {
+  return is_depth(image) ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT;
+}
+
+size_t area_of(VkExtent2D extent) { return size_t{extent.width} * extent.height; }
+
+VkBufferImageCopy all_of(const Image& image) {
+  return {.imageSubresource = {aspect_of(image), 0, 0, 1},
+          .imageExtent = {image.extent.width, image.extent.height, 1}};
+}
+
+VkRenderingAttachmentInfo attachment(const std::optional<Image>& image) {
+  return {.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
+          .imageView = image ? image->view : VK_NULL_HANDLE,
+          .imageLayout = VK_IMAGE_LAYOUT_GENERAL,
+          .loadOp = VK_ATTACHMENT_LOAD_OP_LOAD,
+          .storeOp = VK_ATTACHMENT_STORE_OP_STORE};
+}
+
+/// A pipeline stage, with the constants that it points to.
+class SpecializedStage {
+ public:
+  SpecializedStage(Objects& objects, VkShaderStageFlagBits kind, const Shader& shader)
+      : stage_(objects.stage(kind, shader.module)) {
+    for (const auto& [id, bits] : shader.constants) {
+      entries_.push_back({id, count_of(values_) * uint32_t{sizeof bits}, sizeof bits});
+      values_.push_back(bits);
+    }
+    constants_ = {count_of(entries_), entries_.data(), std::span(values_).size_bytes(), values_.data()};
+    stage_.pSpecializationInfo = &constants_;
+  }
+  SpecializedStage(const SpecializedStage&) = delete;
+
+  const VkPipelineShaderStageCreateInfo& info() const { return stage_; }
+
+ private:
+  VkPipelineShaderStageCreateInfo stage_;
+  std::vector<VkSpecializationMapEntry> entries_;
+  std::vector<uint32_t> values_;
+  VkSpecializationInfo constants_;
+};
+
+}  // namespace
+
+Binding uniform_buffer(uint32_t number, const Buffer& buffer) {
+  return {.number = number, .type = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, .buffer = buffer};
+}
+
+Binding storage_buffer(uint32_t number, const Buffer& buffer) {
+  return {.number = number, .type = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, .buffer = buffer};
+}
+
+Binding storage_image(uint32_t number, const Image& image) {
+  return {.number = number, .type = VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, .image = image};
+}
+
+Binding texture(uint32_t number, const Image& image) {
+  return {.number = number, .type = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, .image = image};
+}
+
+Lavapipe::Lavapipe() : device_(shared_device()), objects_(device_) {}
+
+// Lavapipe has one type of memory, which the host sees.
+VkDeviceMemory Lavapipe::allocate(VkDeviceSize size) {
+  return objects_.make(vkAllocateMemory, vkFreeMemory,
+                       {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, .allocationSize = size});
+}
+
+Buffer Lavapipe::buffer(std::span<const std::byte> content) {
+  constexpr VkBufferUsageFlags usage =
+      VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
+      VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT;
+  Buffer made{
+      objects_.make(vkCreateBuffer, vkDestroyBuffer,
+                    {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = content.size(), .usage = usage})};
+  VkMemoryRequirements needs;
+  vkGetBufferMemoryRequirements(device_.handle, made.handle, &needs);
+  const VkDeviceMemory memory = allocate(needs.size);
+  check(vkBindBufferMemory(device_.handle, made.handle, memory, 0), "binding a buffer's memory");
+  check(vkMapMemory(device_.handle, memory, 0, VK_WHOLE_SIZE, 0, &made.mapped), "mapping a buffer");
+  std::memcpy(made.mapped, content.data(), content.size());
+  return made;
+}
+
+Image Lavapipe::color_image(VkExtent2D extent, std::span<const float> texels) {
+  if (texels.empty()) return make_image(extent, color_format, std::vector<float>(4 * area_of(extent)));
+  return make_image(extent, color_format, texels);
+}
+
+Image Lavapipe::depth_image(VkExtent2D extent) {
+  return make_image(extent, depth_format, std::vector<float>(area_of(extent), 1));
+}
+
+Image Lavapipe::make_image(VkExtent2D extent, VkFormat format, std::span<const float> texels) {
+  Image image{.extent = extent, .format = format};
+  VkImageUsageFlags usage =
+      VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
+  usage |= is_depth(image) ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT
+                           : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_STORAGE_BIT;
+  image.handle = objects_.make(vkCreateImage, vkDestroyImage,
+                               {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                                .imageType = VK_IMAGE_TYPE_2D,
+                                .format = format,
+                                .extent = {extent.width, extent.height, 1},
+                                .mipLevels = 1,
+                                .arrayLayers = 1,
+                                .samples = VK_SAMPLE_COUNT_1_BIT,
+                                .usage = usage});
+  VkMemoryRequirements needs;
+  vkGetImageMemoryRequirements(device_.handle, image.handle, &needs);
+  check(vkBindImageMemory(device_.handle, image.handle, allocate(needs.size), 0),
+        "binding an image's memory");
+  const VkImageSubresourceRange whole{aspect_of(image), 0, 1, 0, 1};
+  image.view = objects_.make(vkCreateImageView, vkDestroyImageView,
+                             {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                              .image = image.handle,
+                              .viewType = VK_IMAGE_VIEW_TYPE_2D,
+                              .format = format,
+                              .subresourceRange = whole});
+
+  const Buffer staging = buffer(std::as_bytes(texels));
+  submit([&](VkCommandBuffer commands) {
+    const VkImageMemoryBarrier to_general{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                          .dstAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
+                                          .newLayout = VK_IMAGE_LAYOUT_GENERAL,
+                                          .image = image.handle,
+                                          .subresourceRange = whole};
+    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT, VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0,
+                         nullptr, 0, nullptr, 1, &to_general);
+    const VkBufferImageCopy region = all_of(image);
+    vkCmdCopyBufferToImage(commands, staging.handle, image.handle, VK_IMAGE_LAYOUT_GENERAL, 1, &region);
+  });
+  return image;
+}
+
+std::vector<float> Lavapipe::read(const Image& image) {
+  std::vector<float> texels(area_of(image.extent) * (is_depth(image) ? 1 : 4));
+  const Buffer staging = buffer(std::as_bytes(std::span(texels)));
+  submit([&](VkCommandBuffer commands) {
+    const VkBufferImageCopy region = all_of(image);
+    vkCmdCopyImageToBuffer(commands, image.handle, VK_IMAGE_LAYOUT_GENERAL, staging.handle, 1, &region);
+  });
+  std::memcpy(texels.data(), staging.mapped, std::span(texels).size_bytes());
+  return texels;
+}
+
+VkSampler Lavapipe::make_sampler(const Image& image) {
+  const VkSamplerAddressMode edges =
+      is_depth(image) ? VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE : VK_SAMPLER_ADDRESS_MODE_REPEAT;
+  return objects_.make(vkCreateSampler, vkDestroySampler,
+                       {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+                        .magFilter = VK_FILTER_LINEAR,
+                        .minFilter = VK_FILTER_LINEAR,
+                        .addressModeU = edges,
+                        .addressModeV = edges,
+                        .compareEnable = is_depth(image),
+                        .compareOp = VK_COMPARE_OP_LESS_OR_EQUAL});
+}
+
+Lavapipe::Descriptors Lavapipe::describe(const Bindings& bindings) {
+  std::vector<VkDescriptorSetLayoutBinding> slots;
+  std::vector<VkDescriptorPoolSize> sizes;
+  for (const Binding& binding : bindings) {
+    slots.push_back({binding.number, binding.type, 1, VK_SHADER_STAGE_ALL});
+    sizes.push_back({binding.type, 1});
+  }
+  const VkDescriptorSetLayout set_layout = objects_.set_layout(slots);
+  const VkDescriptorPool pool = objects_.make(vkCreateDescriptorPool, vkDestroyDescriptorPool,
+                                              {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                               .maxSets = 1,
+                                               .poolSizeCount = count_of(sizes),
+                                               .pPoolSizes = sizes.data()});
+  const VkDescriptorSetAllocateInfo request{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, nullptr, pool, 1,
+                                            &set_layout};
+  Descriptors descriptors{.layout = objects_.pipeline_layout({&set_layout, 1})};
+  check(vkAllocateDescriptorSets(device_.handle, &request, &descriptors.set), "allocating descriptors");
+
+  for (const Binding& binding : bindings) {
+    const bool sampled = binding.type == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+    const VkDescriptorImageInfo image{sampled ? make_sampler(binding.image) : VK_NULL_HANDLE,
+                                      binding.image.view, VK_IMAGE_LAYOUT_GENERAL};
+    const VkDescriptorBufferInfo range{binding.buffer.handle, 0, VK_WHOLE_SIZE};
+    const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                     .dstSet = descriptors.set,
+                                     .dstBinding = binding.number,
+                                     .descriptorCount = 1,
+                                     .descriptorType = binding.type,
+                                     .pImageInfo = &image,
+                                     .pBufferInfo = &range};
+    vkUpdateDescriptorSets(device_.handle, 1, &write, 0, nullptr);
+  }
+  return descriptors;
+}
+
+void Lavapipe::dispatch(const Shader& shader, const Bindings& bindings, VkExtent2D groups) {
+  const Descriptors descriptors = describe(bindings);
+  const SpecializedStage stage(objects_, VK_SHADER_STAGE_COMPUTE_BIT, shader);
+  const VkPipeline pipeline = objects_.compute_pipeline(stage.info(), descriptors.layout);
+  submit([&](VkCommandBuffer commands) {
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
+    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, descriptors.layout, 0, 1,
+                            &descriptors.set, 0, nullptr);
+    vkCmdDispatch(commands, groups.width, groups.height, 1);
+  });
+}
+
+void Lavapipe::draw(const Draw& draw) {
+  const Descriptors descriptors = describe(draw.bindings);
+  const SpecializedStage vertex(objects_, VK_SHADER_STAGE_VERTEX_BIT, draw.vertex);
+  const SpecializedStage fragment(objects_, VK_SHADER_STAGE_FRAGMENT_BIT, draw.fragment);
+  Objects::GraphicsState state{.stages = {vertex.info(), fragment.info()},
+                               .vertex_stride = draw.attribute_count * attribute_bytes,
+                               .depth_format = draw.depth ? depth_format : VK_FORMAT_UNDEFINED,
+                               .extent = (draw.color ? draw.color : draw.depth)->extent};
+  if (draw.color) state.color_formats.push_back(color_format);
+  for (uint32_t location = 0; location < draw.attribute_count; ++location) {
+    state.attributes.push_back({location, 0, VK_FORMAT_R32G32B32A32_SFLOAT, location * attribute_bytes});
+  }
+  const VkPipeline pipeline = objects_.graphics_pipeline(state, descriptors.layout);
+
+  const VkRenderingAttachmentInfo color = attachment(draw.color);
+  const VkRenderingAttachmentInfo depth = attachment(draw.depth);
+  const VkRenderingInfo rendering{.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
+                                  .renderArea = {.extent = state.extent},
+                                  .layerCount = 1,
+                                  .colorAttachmentCount = count_of(state.color_formats),
+                                  .pColorAttachments = &color,
+                                  .pDepthAttachment = draw.depth ? &depth : nullptr};
+  submit([&](VkCommandBuffer commands) {
+    const VkDeviceSize start = 0;
+    vkCmdBeginRendering(commands, &rendering);
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
+    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, descriptors.layout, 0, 1,
+                            &descriptors.set, 0, nullptr);
+    if (draw.attribute_count > 0) vkCmdBindVertexBuffers(commands, 0, 1, &draw.vertices.handle, &start);
+    vkCmdDraw(commands, draw.vertex_count, 1, 0, 0);
+    vkCmdEndRendering(commands);
+  });
+}
+
+void Lavapipe::submit(const std::function<void(VkCommandBuffer)>& record) {
+  Objects transient(device_);
+  const VkCommandBufferAllocateInfo request{
+      .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+      .commandPool = transient.make(vkCreateCommandPool, vkDestroyCommandPool,
+                                    {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO}),
+      .commandBufferCount = 1};
+  VkCommandBuffer commands = VK_NULL_HANDLE;
+  check(vkAllocateCommandBuffers(device_.handle, &request, &commands), "allocating commands");
+
+  const VkCommandBufferBeginInfo begin{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
+  check(vkBeginCommandBuffer(commands, &begin), "beginning commands");
+  record(commands);
+  const VkMemoryBarrier publish{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+                                .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+                                .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT};
+  vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                       VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &publish, 0,
+                       nullptr, 0, nullptr);
+  check(vkEndCommandBuffer(commands), "ending commands");
+
+  VkQueue queue = VK_NULL_HANDLE;
+  vkGetDeviceQueue(device_.handle, 0, 0, &queue);
+  const VkSubmitInfo work{
+      .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands};
+  check(vkQueueSubmit(queue, 1, &work, VK_NULL_HANDLE), "submitting commands");
+  check(vkQueueWaitIdle(queue), "running commands");
+}
+
+}  // namespace baker::test
