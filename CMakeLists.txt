@@ -9,6 +9,8 @@ set(BAKER_SANITIZERS "" CACHE STRING "Value for -fsanitize=, such as address,und
 include(cmake/Settings.cmake)
 
 add_subdirectory(support)
+add_subdirectory(config)
+add_subdirectory(cache)
 add_subdirectory(compiler)
 add_subdirectory(baker)
 

@@ -1,6 +1,7 @@
 // The local store: keys to results, and content hashes to bytes. docs/cache.md has the schema.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -35,14 +36,21 @@ struct Memo {
   std::string_view bytes;
 };
 
+/// What one `Cache` object has been asked so far.
+struct Activity {
+  uint64_t hits = 0;
+  uint64_t misses = 0;
+  uint64_t faults = 0;  ///< Operations that met damage or that SQLite refused.
+};
+
 /// Any number of threads and processes may use one file. Nothing here fails: whatever is damaged,
 /// busy, full or from a newer release becomes a miss or a write that is dropped, and one warning.
 class Cache {
  public:
   using Warn = std::function<void(const std::string& message)>;
 
-  /// The file and its folder are opened, or made, on first use. With an empty path the cache lives in
-  /// memory. `warn` is called at most once, on any thread, and must not use the cache.
+  /// The file and its folder are opened, or made, on first use. With an empty path the cache lasts only as
+  /// long as this object. `warn` is called at most once, on any thread, and must not use the cache.
   Cache(std::string path, Warn warn);
   ~Cache();
   Cache(const Cache&) = delete;
@@ -65,6 +73,7 @@ class Cache {
   void remember(std::span<const Memo> memos);
 
   const std::string& path() const;
+  Activity activity() const;
 
  private:
   class Store;

@@ -30,11 +30,14 @@ struct AxisChoice {
   std::string value;
 };
 
+/// The index for these values, and defaults for the rest, whatever the rules say of it.
+Result<uint64_t> index_of(const Shader& shader, std::span<const AxisChoice> choices);
+
 /// The permutation with these values, and defaults for the rest, without enumerating. An axis whose
 /// `when` is false goes back to its default. Fails for an unknown axis or value, or an excluded permutation.
 Result<Permutation> select(const Shader& shader, std::span<const AxisChoice> choices);
 
-/// The options' defines, then the macros of each axis value. No name comes twice.
+/// The options' defines, then the macros of each axis value. No name comes twice: an axis wins.
 std::vector<Macro> macros_of(const Shader& shader, const Permutation& permutation);
 
 struct Constant {

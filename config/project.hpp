@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -42,7 +43,7 @@ struct Options {
   std::string entry = "main";
   std::vector<std::string> lower;
   std::vector<std::string> include_dirs;  ///< In search order.
-  std::vector<Mount> mounts;              ///< Longest prefix first.
+  std::vector<Mount> mounts;              ///< A prefix comes before any shorter one that it starts with.
   std::vector<Macro> defines;             ///< Each name once.
 
   bool operator==(const Options&) const = default;
@@ -97,6 +98,9 @@ struct Axis {
   Result<uint32_t> find_value(std::string_view text) const;
 };
 
+/// The position of the axis called `name`. The error suggests a name that is close.
+Result<uint32_t> find_axis(std::span<const Axis> axes, std::string_view name);
+
 struct Override {
   Rule when;
   OptionChanges changes;
@@ -109,7 +113,7 @@ struct Shader {
   Stage stage = Stage::vert;
   Options options;  ///< Where no override applies. The chosen profile is already in them.
   std::vector<Axis> axes;
-  /// What a permutation must satisfy: `exclude` (negated) and the profile's `only`.
+  /// What a permutation must satisfy: each axis's `when`, `exclude` (negated) and the profile's `only`.
   std::vector<Rule> requirements;
   std::vector<Override> overrides;
   OptionChanges profile;  ///< Applied again after the overrides.
@@ -117,6 +121,8 @@ struct Shader {
   std::optional<std::vector<uint64_t>> listed;
   Place place;
 
+  /// Whether the permutation is listed, if there is a list, and satisfies the requirements.
+  bool allows(uint64_t index) const;
   /// The number of combinations of axis values, excluded ones too.
   uint64_t combinations() const { return axes.empty() ? 1 : axes.back().stride * axes.back().values.size(); }
 };

@@ -1,0 +1,182 @@
+#include "cache/cache.hpp"
+
+#include <fmt/core.h>
+
+#include <atomic>
+#include <filesystem>
+#include <mutex>
+
+#include "cache/tables.hpp"
+
+namespace baker::cache {
+
+namespace fs = std::filesystem;
+
+/// The connection, and what becomes of its failures.
+class Cache::Store {
+ public:
+  Store(std::string path, Warn warn) : path_(std::move(path)), file_(path_), warn_(std::move(warn)) {}
+
+  const std::string& path() const { return path_; }
+
+  /// Runs `work` in a transaction. Returns whether that was committed.
+  bool transact(Transaction::Kind kind, const std::function<void(Database&)>& work) {
+    const std::lock_guard lock(mutex_);
+    // The second attempt has a new file in the place of a damaged one, or a temporary one.
+    for (int attempt = 0; attempt < 2; ++attempt) {
+      try {
+        if (!is_open_) open();
+        Transaction transaction(*database_, kind);
+        work(*database_);
+        transaction.commit();
+        if (kind == Transaction::Kind::write) database_->wait_for_locks(lock_wait_milliseconds);
+        return true;
+      } catch (const SqliteError& error) {
+        recover(error);
+        if (is_open_) break;
+      }
+    }
+    return false;
+  }
+
+  /// The value, after reporting a record that has failed its check.
+  template <class Value>
+  std::optional<Value> checked(Record<Value> record) {
+    if (record.damaged) report("holds a damaged record, which will be made again");
+    return std::move(record.value);
+  }
+
+  std::atomic<uint64_t> hits = 0;
+  std::atomic<uint64_t> misses = 0;
+  std::atomic<uint64_t> faults = 0;
+
+ private:
+  void report(const std::string& trouble) {
+    if (faults++ == 0 && warn_) warn_(fmt::format("the cache {} {}", path_, trouble));
+  }
+
+  void open() {
+    std::error_code reported_by_sqlite;
+    fs::create_directories(fs::path(file_).parent_path(), reported_by_sqlite);
+    database_.emplace(file_);
+    database_->wait_for_locks(lock_wait_milliseconds);
+    bool is_ready = false;
+    {
+      const Transaction one_snapshot(*database_, Transaction::Kind::read);
+      is_ready = has_tables(*database_);
+    }
+    // With a write-ahead log, a power cut may then lose the last commits, but cannot damage the file.
+    database_->run("PRAGMA synchronous = NORMAL");
+    if (!is_ready) create_tables(*database_);
+    is_open_ = true;
+  }
+
+  void recover(const SqliteError& error) {
+    if (error.kind == SqliteError::Kind::corrupt && !file_.empty()) return set_aside();
+    if (is_open_) {
+      // One wait is enough: until a write succeeds, the next ones only try.
+      if (error.kind == SqliteError::Kind::busy) database_->wait_for_locks(0);
+      return report(fmt::format("failed ({}); some results will not be kept", error.message));
+    }
+    report(fmt::format("cannot be used ({}); going on without it", error.message));
+    file_.clear();
+  }
+
+  void set_aside() {
+    std::string aside = file_ + ".damaged";
+    std::error_code error;
+    for (int number = 2; fs::exists(aside, error); ++number)
+      aside = fmt::format("{}.damaged{}", file_, number);
+    if (!database_->has_moved()) {  // Else another process has done this.
+      // The log goes first, so that a new database never meets it.
+      fs::rename(file_ + "-wal", aside + "-wal", error);
+      fs::remove(file_ + "-shm", error);
+      fs::rename(file_, aside, error);
+    }
+    is_open_ = false;
+    database_.reset();
+    report(error ? "is damaged; going on without it"
+                 : "was damaged; it is now " + aside + ", and a new one begins");
+    if (error) file_.clear();
+  }
+
+  const std::string path_;
+  std::string file_;  ///< `path_`, or empty once that has proved unusable.
+  Warn warn_;
+  std::mutex mutex_;
+  std::optional<Database> database_;
+  bool is_open_ = false;
+};
+
+namespace {
+
+/// Stores `offered` unless a whole result is there, and returns the one that stands.
+Entry keep_first(Database& database, const NewEntry& offered, const Blob& blob) {
+  const std::optional<Entry> first = read_entry(database, offered.key).value;
+  const auto is_whole = [&](const Hash& content) {
+    const std::optional<Blob> stored = read_blob(database, content);
+    return stored && unpack(*stored, content);
+  };
+  if (first && is_whole(first->binary)) return *first;
+  if (!is_whole(offered.entry.binary)) write_blob(database, offered.entry.binary, blob);
+  write_entry(database, offered.key, offered.entry);
+  return offered.entry;
+}
+
+}  // namespace
+
+Cache::Cache(std::string path, Warn warn)
+    : store_(std::make_unique<Store>(std::move(path), std::move(warn))) {}
+Cache::~Cache() = default;
+
+const std::string& Cache::path() const { return store_->path(); }
+Activity Cache::activity() const { return {store_->hits, store_->misses, store_->faults}; }
+
+std::vector<std::optional<Entry>> Cache::find(std::span<const Hash> keys) {
+  std::vector<std::optional<Entry>> found(keys.size());
+  store_->transact(Transaction::Kind::read, [&](Database& database) {
+    for (size_t at = 0; at < keys.size(); ++at) found[at] = store_->checked(read_entry(database, keys[at]));
+  });
+  for (const std::optional<Entry>& entry : found) ++(entry ? store_->hits : store_->misses);
+  return found;
+}
+
+std::optional<std::string> Cache::read(const Hash& content) {
+  std::optional<Blob> blob;
+  store_->transact(Transaction::Kind::read, [&](Database& database) { blob = read_blob(database, content); });
+  if (!blob) return std::nullopt;
+  Record<std::string> record{unpack(*blob, content)};
+  record.damaged = !record.value;
+  return store_->checked(std::move(record));
+}
+
+std::vector<Entry> Cache::store(std::span<const NewEntry> entries) {
+  std::vector<Blob> blobs;
+  std::vector<Entry> standing;
+  for (const NewEntry& each : entries) {
+    blobs.push_back(pack(each.binary));
+    standing.push_back(each.entry);
+  }
+  if (entries.empty()) return standing;
+  std::vector<Entry> stored(entries.size());
+  const bool committed = store_->transact(Transaction::Kind::write, [&](Database& database) {
+    for (size_t at = 0; at < entries.size(); ++at) stored[at] = keep_first(database, entries[at], blobs[at]);
+  });
+  return committed ? stored : standing;
+}
+
+std::optional<std::string> Cache::recall(const Hash& name) {
+  std::optional<std::string> bytes;
+  store_->transact(Transaction::Kind::read,
+                   [&](Database& database) { bytes = store_->checked(read_memo(database, name)); });
+  return bytes;
+}
+
+void Cache::remember(std::span<const Memo> memos) {
+  if (memos.empty()) return;
+  store_->transact(Transaction::Kind::write, [&](Database& database) {
+    for (const Memo& memo : memos) write_memo(database, memo);
+  });
+}
+
+}  // namespace baker::cache

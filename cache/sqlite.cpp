@@ -1,0 +1,101 @@
+#include "cache/sqlite.hpp"
+
+#include <sqlite3.h>
+
+namespace baker::cache {
+namespace {
+
+void check(int status) {
+  if (status == SQLITE_OK) return;
+  using enum SqliteError::Kind;
+  const auto kind = status == SQLITE_BUSY ? busy : status == SQLITE_CORRUPT ? corrupt : other;
+  throw SqliteError{kind, sqlite3_errstr(status)};
+}
+
+}  // namespace
+
+void Query::Reset::operator()(sqlite3_stmt* statement) const { sqlite3_reset(statement); }
+
+void Query::bind(int position, int64_t number) {
+  check(sqlite3_bind_int64(statement_.get(), position, number));
+}
+
+void Query::bind(int position, std::string_view bytes) {
+  // A null pointer would bind NULL.
+  const char* data = bytes.empty() ? "" : bytes.data();
+  check(sqlite3_bind_blob64(statement_.get(), position, data, bytes.size(), SQLITE_STATIC));
+}
+
+bool Query::next() {
+  const int status = sqlite3_step(statement_.get());
+  if (status != SQLITE_ROW && status != SQLITE_DONE) check(status);
+  return status == SQLITE_ROW;
+}
+
+int64_t Query::number(int column) const { return sqlite3_column_int64(statement_.get(), column); }
+
+std::string_view Query::bytes(int column) const {
+  const auto* data = static_cast<const char*>(sqlite3_column_blob(statement_.get(), column));
+  return {data, static_cast<size_t>(sqlite3_column_bytes(statement_.get(), column))};
+}
+
+void Database::Close::operator()(sqlite3* connection) const { sqlite3_close(connection); }
+void Database::Close::operator()(sqlite3_stmt* statement) const { sqlite3_finalize(statement); }
+
+Database::Database(const std::string& path) {
+  // SQLite gives names such as ":memory:" and "file:x" a meaning of their own.
+  const std::string name = path.empty() || path.starts_with('/') ? path : "./" + path;
+  sqlite3* connection = nullptr;
+  const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
+  const int status = sqlite3_open_v2(name.c_str(), &connection, flags, nullptr);
+  connection_.reset(connection);
+  check(status);
+}
+
+sqlite3_stmt* Database::prepare(const char* sql) {
+  auto& statement = statements_[sql];
+  if (!statement) {
+    sqlite3_stmt* prepared = nullptr;
+    check(sqlite3_prepare_v2(connection_.get(), sql, -1, &prepared, nullptr));
+    statement.reset(prepared);
+  }
+  return statement.get();
+}
+
+int64_t Database::number(const char* sql) {
+  Query row = query(sql);
+  return row.next() ? row.number(0) : 0;
+}
+
+void Database::run_script(const std::string& sql) {
+  check(sqlite3_exec(connection_.get(), sql.c_str(), nullptr, nullptr, nullptr));
+}
+
+void Database::wait_for_locks(int milliseconds) { sqlite3_busy_timeout(connection_.get(), milliseconds); }
+
+bool Database::has_moved() {
+  int moved = 0;
+  sqlite3_file_control(connection_.get(), "main", SQLITE_FCNTL_HAS_MOVED, &moved);
+  return moved != 0;
+}
+
+Transaction::Transaction(Database& database, Kind kind) : database_(database) {
+  // A writer takes its lock at once, because SQLite will not wait to upgrade a reader's.
+  database_.run(kind == Kind::write ? "BEGIN IMMEDIATE" : "BEGIN");
+}
+
+Transaction::~Transaction() {
+  if (committed_) return;
+  try {
+    database_.run("ROLLBACK");
+  } catch (const SqliteError&) {
+    // After some failures, such as a full disk, SQLite has rolled back already.
+  }
+}
+
+void Transaction::commit() {
+  database_.run("COMMIT");
+  committed_ = true;
+}
+
+}  // namespace baker::cache

@@ -1,0 +1,179 @@
+#include "cache/tables.hpp"
+
+#include <fmt/core.h>
+#include <zstd.h>
+
+#include <ctime>
+#include <thread>
+
+namespace baker::cache {
+namespace {
+
+constexpr int64_t application_id = 0x53424B43;  // "SBKC"
+constexpr int64_t schema_version = 1;
+constexpr int64_t zstd_encoding = 1;
+constexpr int zstd_level = 1;
+constexpr int64_t max_content_bytes = 1 << 30;
+
+constexpr std::string_view schema = R"(
+  CREATE TABLE entries (
+    key BLOB PRIMARY KEY,
+    binary BLOB NOT NULL,
+    reflection BLOB NOT NULL DEFAULT x'',
+    warnings BLOB NOT NULL,
+    unoptimized BLOB NOT NULL,
+    shareable INTEGER NOT NULL,
+    checksum BLOB NOT NULL,
+    last_used INTEGER NOT NULL
+  ) WITHOUT ROWID;
+  CREATE TABLE blobs (
+    hash BLOB PRIMARY KEY,
+    size INTEGER NOT NULL,
+    encoding INTEGER NOT NULL,
+    data BLOB NOT NULL
+  );
+  CREATE TABLE memos (
+    name BLOB PRIMARY KEY,
+    checksum BLOB NOT NULL,
+    last_used INTEGER NOT NULL,
+    data BLOB NOT NULL
+  );
+)";
+
+/// Covers the key too, so that a damaged index cannot lead to another record.
+std::string checksum(const Hash& key, std::initializer_list<std::string_view> fields) {
+  std::string hashes = bytes_of(key);
+  for (const std::string_view field : fields) hashes += bytes_of(hash_bytes(field));
+  return bytes_of(hash_bytes(hashes));
+}
+
+std::string checksum(const Hash& key, const Entry& entry, std::string_view reflection) {
+  return checksum(key, {bytes_of(entry.binary), reflection, entry.warnings, entry.unoptimized_because,
+                        entry.shareable ? "1" : "0"});
+}
+
+int64_t now() { return std::time(nullptr); }
+
+/// When two processes do this at once, SQLite fails one without waiting.
+void enter_wal_mode(Database& database) {
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(lock_wait_milliseconds);
+  for (;;) {
+    try {
+      // Giving space back is possible only if it is asked for before the first write.
+      return database.run_script("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL");
+    } catch (const SqliteError& error) {
+      if (error.kind != SqliteError::Kind::busy || std::chrono::steady_clock::now() > deadline) throw;
+      std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    }
+  }
+}
+
+}  // namespace
+
+bool has_tables(Database& database) {
+  const int64_t id = database.number("PRAGMA application_id");
+  const int64_t version = database.number("PRAGMA user_version");
+  if (id == application_id && version == schema_version) return true;
+  if (id == application_id && version > schema_version) {
+    throw SqliteError{.message = fmt::format("a newer release wrote it, in format {}", version)};
+  }
+  if (id == 0 && database.number("SELECT count(*) FROM sqlite_master") == 0) return false;
+  throw SqliteError{.message = "it is another program's database"};
+}
+
+void create_tables(Database& database) {
+  enter_wal_mode(database);
+  Transaction transaction(database, Transaction::Kind::write);
+  if (has_tables(database)) return;  // Another process was quicker.
+  database.run_script(fmt::format("{} PRAGMA application_id = {}; PRAGMA user_version = {}", schema,
+                                  application_id, schema_version));
+  transaction.commit();
+}
+
+std::string bytes_of(const Hash& hash) {
+  std::string bytes;
+  for (const uint64_t half : {hash.high, hash.low}) {
+    for (int shift = 56; shift >= 0; shift -= 8) bytes += static_cast<char>(half >> shift);
+  }
+  return bytes;
+}
+
+std::optional<Hash> hash_of(std::string_view bytes) {
+  if (bytes.size() != 16) return std::nullopt;
+  Hash hash;
+  for (size_t at = 0; at < bytes.size(); ++at) {
+    uint64_t& half = at < 8 ? hash.high : hash.low;
+    half = half << 8 | static_cast<unsigned char>(bytes[at]);
+  }
+  return hash;
+}
+
+Record<Entry> read_entry(Database& database, const Hash& key) {
+  const std::string stored_key = bytes_of(key);
+  Query row = database.query(
+      "SELECT binary, warnings, unoptimized, shareable, reflection, checksum FROM entries WHERE key = ?",
+      stored_key);
+  if (!row.next()) return {};
+  Entry entry{hash_of(row.bytes(0)).value_or(Hash{}), std::string(row.bytes(1)), std::string(row.bytes(2)),
+              row.number(3) != 0};
+  if (checksum(key, entry, row.bytes(4)) != row.bytes(5)) return {.damaged = true};
+  return {std::move(entry)};
+}
+
+void write_entry(Database& database, const Hash& key, const Entry& entry) {
+  database.run(
+      "REPLACE INTO entries (key, binary, warnings, unoptimized, shareable, checksum, last_used) "
+      "VALUES (?, ?, ?, ?, ?, ?, ?)",
+      bytes_of(key), bytes_of(entry.binary), entry.warnings, entry.unoptimized_because, entry.shareable,
+      checksum(key, entry, ""), now());
+}
+
+Blob pack(std::string_view content) {
+  thread_local const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(),
+                                                                                  ZSTD_freeCCtx);
+  std::string packed(ZSTD_compressBound(content.size()), '\0');
+  const size_t size = ZSTD_compressCCtx(context.get(), packed.data(), packed.size(), content.data(),
+                                        content.size(), zstd_level);
+  if (ZSTD_isError(size)) throw std::bad_alloc();  // With room for the worst case, nothing else can fail.
+  return {static_cast<int64_t>(content.size()), packed.substr(0, size)};
+}
+
+std::optional<std::string> unpack(const Blob& blob, const Hash& content) {
+  thread_local const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(),
+                                                                                  ZSTD_freeDCtx);
+  const uint64_t size = ZSTD_getFrameContentSize(blob.packed.data(), blob.packed.size());
+  if (size > max_content_bytes || static_cast<int64_t>(size) != blob.size) return std::nullopt;
+  std::string bytes(size, '\0');
+  const size_t unpacked =
+      ZSTD_decompressDCtx(context.get(), bytes.data(), size, blob.packed.data(), blob.packed.size());
+  if (unpacked != size || hash_bytes(bytes) != content) return std::nullopt;
+  return bytes;
+}
+
+std::optional<Blob> read_blob(Database& database, const Hash& content) {
+  const std::string hash = bytes_of(content);
+  Query row =
+      database.query("SELECT size, data FROM blobs WHERE hash = ? AND encoding = ?", hash, zstd_encoding);
+  if (!row.next()) return std::nullopt;
+  return Blob{row.number(0), std::string(row.bytes(1))};
+}
+
+void write_blob(Database& database, const Hash& content, const Blob& blob) {
+  database.run("REPLACE INTO blobs (hash, size, encoding, data) VALUES (?, ?, ?, ?)", bytes_of(content),
+               blob.size, zstd_encoding, blob.packed);
+}
+
+Record<std::string> read_memo(Database& database, const Hash& name) {
+  const std::string stored_name = bytes_of(name);
+  Query row = database.query("SELECT data, checksum FROM memos WHERE name = ?", stored_name);
+  if (!row.next()) return {};
+  if (checksum(name, {row.bytes(0)}) != row.bytes(1)) return {.damaged = true};
+  return {std::string(row.bytes(0))};
+}
+
+void write_memo(Database& database, const Memo& memo) {
+  database.run("REPLACE INTO memos (name, checksum, last_used, data) VALUES (?, ?, ?, ?)",
+               bytes_of(memo.name), checksum(memo.name, {memo.bytes}), now(), memo.bytes);
+}
+
+}  // namespace baker::cache

@@ -1,0 +1,20 @@
+find_package(yaml-cpp CONFIG REQUIRED)
+
+add_library(baker_config STATIC
+  manifest.cpp
+  permutations.cpp
+  project.cpp
+  read_axes.cpp
+  read_options.cpp
+  read_shaders.cpp
+  reader.cpp
+  rule.cpp
+  rule_parser.cpp
+  search.cpp
+  sources.cpp
+  words.cpp
+  yaml_tree.cpp
+)
+# yaml-cpp 0.8 put its target in a namespace.
+target_link_libraries(baker_config PUBLIC baker_support
+  PRIVATE $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)

@@ -1,0 +1,30 @@
+// The keys of a manifest. A test holds baker.schema.json to these lists.
+#pragma once
+
+#include <string_view>
+
+namespace baker::config {
+
+/// Allowed at the top, in a shader, in an override and in a profile.
+inline constexpr std::string_view option_keys[] = {"target",
+                                                   "optimize",
+                                                   "debug",
+                                                   "auto_bind",
+                                                   "auto_locations",
+                                                   "fast_math",
+                                                   "preserve_bindings",
+                                                   "warnings_as_errors",
+                                                   "entry",
+                                                   "lower",
+                                                   "include_dirs",
+                                                   "mounts",
+                                                   "defines"};
+
+inline constexpr std::string_view manifest_keys[] = {"version", "shaders", "profiles"};
+inline constexpr std::string_view shader_keys[] = {"source",       "stage", "language", "compiler",
+                                                   "permutations", "list",  "exclude",  "overrides"};
+inline constexpr std::string_view override_keys[] = {"when"};
+inline constexpr std::string_view profile_keys[] = {"only"};
+inline constexpr std::string_view axis_keys[] = {"values", "default", "when", "constant_id"};
+
+}  // namespace baker::config

@@ -1,0 +1,135 @@
+#include "config/manifest.hpp"
+
+#include <algorithm>
+
+#include "config/keys.hpp"
+#include "config/reader.hpp"
+#include "config/search.hpp"
+#include "config/sources.hpp"
+#include "config/words.hpp"
+#include "support/files.hpp"
+
+namespace baker::config {
+namespace {
+
+constexpr size_t max_megabytes = 64;
+
+std::string folder_of(const std::string& path) {
+  const size_t slash = path.rfind('/');
+  return slash == path.npos ? "." : path.substr(0, std::max<size_t>(slash, 1));
+}
+
+/// Every axis of the project once, with the values that it has in any shader.
+std::vector<Axis> merged_axes(const Project& project) {
+  std::vector<Axis> merged;
+  for (const Shader& shader : project.shaders) {
+    for (const Axis& axis : shader.axes) {
+      const auto found = std::ranges::find(merged, axis.name, &Axis::name);
+      if (found == merged.end()) {
+        merged.push_back(axis);
+        continue;
+      }
+      for (const AxisValue& value : axis.values) {
+        if (std::ranges::count(found->values, value.name, &AxisValue::name) == 0)
+          found->values.push_back(value);
+      }
+    }
+  }
+  return merged;
+}
+
+bool concerns(const Rule& rule, const Shader& shader) {
+  for (uint32_t axis = 0; axis < shader.axes.size(); ++axis) {
+    if (rule.mentions(axis)) return true;
+  }
+  return false;
+}
+
+/// The rule for each shader, or none after a mistake.
+std::vector<Rule> read_only(Reader& reader, const Node& node, const Project& project) {
+  const std::vector<Axis> project_axes = merged_axes(project);
+  if (!reader.rule(node, project_axes)) return {};
+  std::vector<Rule> rules;
+  bool matches = false;
+  for (const Shader& shader : project.shaders) {
+    std::optional<Rule> rule = reader.rule(node, shader.axes, project_axes);
+    if (!rule) return {};
+    matches = matches || (concerns(*rule, shader) && !matches_nothing(shader, *rule));
+    rules.push_back(std::move(*rule));
+  }
+  if (!matches) reader.warn(node.place, fmt::format("the rule {} matches no permutation", quote(node.text)));
+  return rules;
+}
+
+/// Checks every profile, and applies the chosen one.
+void read_profiles(Reader& reader, const Node& map, Project& project) {
+  const bool axes_are_known = reader.error_count() == 0;
+  std::vector<std::string_view> names;
+  OptionChanges chosen;
+  std::vector<Rule> chosen_rules;
+  for (const auto& [name, node] : reader.fields(map)) {
+    names.push_back(name->text);
+    reader.check_keys(*node, profile_keys, option_keys);
+    OptionChanges changes = read_options(reader, *node, project);
+    const Node* only = axes_are_known ? node->find("only") : nullptr;
+    std::vector<Rule> rules = only ? read_only(reader, *only, project) : std::vector<Rule>();
+    if (project.profile.empty() || name->text != project.profile) continue;
+    chosen = std::move(changes);
+    chosen_rules = std::move(rules);
+  }
+  if (!project.profile.empty() && !map.find(project.profile)) {
+    reader.error(map.place, fmt::format("unknown profile {}{}", quote(project.profile),
+                                        suggest_or_list(project.profile, names)));
+  }
+  for (size_t at = 0; at < project.shaders.size(); ++at) {
+    Shader& shader = project.shaders[at];
+    shader.profile = chosen;
+    chosen.apply_to(shader.options);
+    if (!chosen_rules.empty()) shader.requirements.push_back(std::move(chosen_rules[at]));
+  }
+}
+
+void read_project(Reader& reader, const Node& root, Project& project) {
+  // Another version may have other keys, so nothing more is said about it.
+  if (const Node* version = root.find("version"); version && version->text != "1") {
+    return reader.error(version->place,
+                        fmt::format("this release reads 'version: 1', not {}", quote(version->text)));
+  }
+  reader.check_keys(root, manifest_keys, option_keys);
+  Options defaults;
+  read_options(reader, root, project).apply_to(defaults);
+  const Node* shaders = root.find("shaders");
+  if (shaders) read_shaders(reader, *shaders, defaults, project);
+  if (reader.error_count() == 0 && (!shaders || shaders->kind == Node::Kind::empty)) {
+    reader.error(root.place, "there are no shaders; list them under 'shaders', as in 'blit: blit.frag'");
+  }
+  const Node no_profiles;
+  const Node* profiles = root.find("profiles");
+  read_profiles(reader, profiles ? *profiles : no_profiles, project);
+}
+
+}  // namespace
+
+LoadedManifest parse_manifest(std::string_view text, const std::string& path, const LoadSettings& settings) {
+  Reader reader(path, settings);
+  Project project{.manifest = path, .root = folder_of(path), .profile = settings.profile};
+  if (text.size() > max_megabytes << 20) {
+    reader.error({}, fmt::format("a manifest may have {} MB", max_megabytes));
+  } else if (const auto nodes = parse_yaml(text)) {
+    read_project(reader, nodes->front(), project);
+  } else {
+    reader.error(nodes.error().place, nodes.error().message);
+  }
+  if (reader.error_count() > 0) return {std::nullopt, reader.take_diagnostics()};
+  return {std::move(project), reader.take_diagnostics()};
+}
+
+LoadedManifest load_manifest(const std::string& path, const LoadSettings& settings) {
+  const Result<std::string> text = read_file(path);
+  if (text) return parse_manifest(*text, path, settings);
+  std::string hint = suggest_neighbour(path);
+  if (hint.empty()) hint = "; name a manifest with -m, or write one with 'baker init'";
+  return {std::nullopt, {{.message = text.error().message + hint}}};
+}
+
+}  // namespace baker::config

@@ -1,0 +1,69 @@
+#include "config/project.hpp"
+
+#include <algorithm>
+#include <functional>
+
+#include "config/words.hpp"
+
+namespace baker::config {
+namespace {
+
+template <class Item>
+void replace_or_add(std::vector<Item>& items, const Item& item, std::string Item::* key) {
+  const auto found = std::ranges::find(items, item.*key, key);
+  if (found == items.end()) {
+    items.push_back(item);
+  } else {
+    *found = item;
+  }
+}
+
+}  // namespace
+
+void OptionChanges::apply_to(Options& options) const {
+  if (target) options.target = *target;
+  if (optimize) options.optimize = *optimize;
+  for (const auto& [member, value] : switches) options.*member = value;
+  if (entry) options.entry = *entry;
+  if (lower) options.lower = *lower;
+  for (const std::string& folder : include_dirs) std::erase(options.include_dirs, folder);
+  options.include_dirs.insert(options.include_dirs.begin(), include_dirs.begin(), include_dirs.end());
+  for (const Macro& macro : defines) replace_or_add(options.defines, macro, &Macro::name);
+  for (const Mount& mount : mounts) replace_or_add(options.mounts, mount, &Mount::prefix);
+  // In descending order, a prefix comes after every longer one that starts with it.
+  std::ranges::sort(options.mounts, std::greater(), &Mount::prefix);
+}
+
+Result<uint32_t> Axis::find_value(std::string_view text) const {
+  const auto found = std::ranges::find(values, text, &AxisValue::name);
+  if (found != values.end()) return static_cast<uint32_t>(found - values.begin());
+  if (kind == AxisKind::boolean || kind == AxisKind::flag) {
+    if (const std::optional<bool> truth = parse_truth(text)) return *truth ? 1 : 0;
+  }
+  return fail("axis {} has no value {}{}", name, quote(text), suggest_or_list(text, names_of(values)));
+}
+
+Result<uint32_t> find_axis(std::span<const Axis> axes, std::string_view name) {
+  const auto found = std::ranges::find(axes, name, &Axis::name);
+  if (found != axes.end()) return static_cast<uint32_t>(found - axes.begin());
+  return fail("unknown axis {}{}", quote(name), suggest_or_list(name, names_of(axes)));
+}
+
+bool Shader::allows(uint64_t index) const {
+  if (listed && !std::ranges::binary_search(*listed, index)) return false;
+  return std::ranges::all_of(requirements, [&](const Rule& rule) { return rule.holds(axes, index); });
+}
+
+Result<const Shader*> Project::find_shader(std::string_view name) const {
+  const auto found = std::ranges::find(shaders, name, &Shader::name);
+  if (found != shaders.end()) return &*found;
+  return fail("unknown shader {}{}", quote(name), suggest_or_list(name, names_of(shaders)));
+}
+
+std::string Project::resolve(std::string_view path) const {
+  if (root == "." || path.starts_with('/')) return std::string(path);
+  if (path == ".") return root;
+  return fmt::format("{}{}{}", root, root.ends_with('/') ? "" : "/", path);
+}
+
+}  // namespace baker::config

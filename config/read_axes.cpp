@@ -1,0 +1,160 @@
+#include <algorithm>
+#include <charconv>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "config/keys.hpp"
+#include "config/reader.hpp"
+#include "config/words.hpp"
+
+namespace baker::config {
+namespace {
+
+constexpr size_t max_axes = 256;
+constexpr size_t max_values = 1 << 16;
+
+void read_switch(Reader& reader, const Node& node, Axis& axis) {
+  constexpr std::string_view kinds[] = {"bool", "flag"};
+  if (node.text != "bool" && node.text != "flag") {
+    return reader.error(node.place, fmt::format("an axis is 'bool', 'flag' or a list such as [0, 1, 2]{}",
+                                                suggest(node.text, kinds)));
+  }
+  axis.kind = node.text == "bool" ? AxisKind::boolean : AxisKind::flag;
+  axis.values = {{"0", {{axis.name, "0"}}}, {"1", {{axis.name, "1"}}}};
+  if (axis.kind == AxisKind::flag) axis.values.front().macros.clear();
+}
+
+void read_list(Reader& reader, const Node& list, Axis& axis) {
+  std::unordered_set<std::string_view> seen;
+  for (const Node* item : list.items) {
+    if (!reader.text(*item) || !reader.macro_value(*item)) continue;
+    if (!seen.insert(item->text).second) {
+      reader.error(item->place, fmt::format("the value {} is listed twice; keep one", quote(item->text)));
+    }
+    axis.values.push_back({item->text, {{axis.name, item->text}}});
+  }
+}
+
+void read_choices(Reader& reader, const Node& map, Axis& axis) {
+  axis.kind = AxisKind::choice;
+  for (const auto& [key, macros] : map.fields) {
+    if (reader.text(*key) && reader.macro_value(*key))
+      axis.values.push_back({key->text, reader.macros(*macros)});
+  }
+}
+
+void read_values(Reader& reader, const Node& node, Axis& axis) {
+  if (node.kind == Node::Kind::text || node.kind == Node::Kind::empty) return read_switch(reader, node, axis);
+  const size_t count = node.items.size() + node.fields.size();
+  if (count == 0 || count > max_values) {
+    return reader.error(node.place, fmt::format("an axis needs from 1 to {} values", max_values));
+  }
+  node.kind == Node::Kind::list ? read_list(reader, node, axis) : read_choices(reader, node, axis);
+}
+
+void read_constant_id(Reader& reader, const Node& node, Axis& axis) {
+  uint32_t id = 0;
+  const char* last = node.text.data() + node.text.size();
+  const auto [end, error] = std::from_chars(node.text.data(), last, id);
+  if (error != std::errc() || end != last) {
+    return reader.error(node.place, "expected the number in the shader's layout(constant_id = N)");
+  }
+  if (axis.kind == AxisKind::choice) {
+    return reader.error(node.place,
+                        "a constant takes 'bool' or a list of numbers, not values that set macros");
+  }
+  axis.constant_id = id;
+  for (AxisValue& value : axis.values) {
+    value.macros.clear();
+    if (parse_number(value.name) || value.name == "true" || value.name == "false") continue;
+    reader.error(node.place,
+                 fmt::format("a constant's value is a number, true or false, not {}", quote(value.name)));
+  }
+}
+
+Axis read_axis(Reader& reader, const Field& field) {
+  Axis axis{.name = field.key->text, .place = field.key->place};
+  reader.check_macro_name(*field.key);
+  const Node& node = *field.value;
+  if (node.kind != Node::Kind::map) {
+    read_values(reader, node, axis);
+    return axis;
+  }
+  const Node* values = node.find("values");
+  if (!values) {
+    reader.error(axis.place,
+                 fmt::format("axis {} has no 'values'; put its values under that key", axis.name));
+    return axis;
+  }
+  reader.check_keys(node, axis_keys);
+  read_values(reader, *values, axis);
+  if (const Node* id = node.find("constant_id")) read_constant_id(reader, *id, axis);
+  if (const Node* chosen = node.find("default"); chosen && !axis.values.empty() && reader.text(*chosen)) {
+    const Result<uint32_t> position = axis.find_value(chosen->text);
+    if (!position) reader.error(chosen->place, position.error().message);
+    axis.default_value = position.value_or(0);
+  }
+  return axis;
+}
+
+/// Two axes that set one macro or one constant would hide each other.
+void check_overlaps(Reader& reader, std::span<const Axis> axes) {
+  std::unordered_map<std::string, const Axis*> owners;
+  for (const Axis& axis : axes) {
+    const auto claim = [&](const std::string& what) {
+      const Axis* owner = owners.try_emplace(what, &axis).first->second;
+      if (owner == &axis) return;
+      reader.error(axis.place,
+                   fmt::format("axes {} and {} both set {}; leave it to one", owner->name, axis.name, what));
+    };
+    if (axis.constant_id) claim(fmt::format("constant {}", *axis.constant_id));
+    for (const AxisValue& value : axis.values) {
+      for (const Macro& macro : value.macros) claim(macro.name);
+    }
+  }
+}
+
+void assign_strides(Reader& reader, std::span<Axis> axes) {
+  uint64_t stride = 1;
+  for (Axis& axis : axes) {
+    if (stride > UINT64_MAX / axis.values.size()) {
+      return reader.error(axis.place,
+                          "with this axis an index no longer fits in 64 bits; join switches that "
+                          "exclude each other into one axis");
+    }
+    axis.stride = stride;
+    stride *= axis.values.size();
+  }
+}
+
+}  // namespace
+
+std::optional<std::vector<Axis>> read_axes(Reader& reader, const Node& map) {
+  const size_t errors_before = reader.error_count();
+  if (map.kind == Node::Kind::list) {
+    reader.error(map.place,
+                 "'permutations' maps each axis to its values; single permutations go under 'list'");
+    return std::nullopt;
+  }
+  if (map.fields.size() > max_axes) {
+    reader.error(map.place, fmt::format("a shader may have {} axes", max_axes));
+    return std::nullopt;
+  }
+  std::vector<Axis> axes;
+  for (const Field& field : reader.fields(map)) axes.push_back(read_axis(reader, field));
+  check_overlaps(reader, axes);
+  if (reader.error_count() == errors_before) assign_strides(reader, axes);
+  if (reader.error_count() > errors_before) return std::nullopt;
+
+  for (size_t at = 0; at < axes.size(); ++at) {
+    const Node* when = map.fields[at].value->find("when");
+    if (when) axes[at].when = reader.rule(*when, axes);
+    if (axes[at].when && axes[at].when->mentions(at)) {
+      reader.error(when->place,
+                   fmt::format("the 'when' of {} tests that axis itself; use 'exclude'", axes[at].name));
+    }
+  }
+  return axes;
+}
+
+}  // namespace baker::config

@@ -1,0 +1,223 @@
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "config/keys.hpp"
+#include "config/permutations.hpp"
+#include "config/reader.hpp"
+#include "config/search.hpp"
+#include "config/sources.hpp"
+#include "config/words.hpp"
+
+namespace baker::config {
+namespace {
+
+/// As the name of a glob: its shaders get no prefix.
+constexpr std::string_view no_prefix = "*";
+
+/// Why `name` cannot be a folder below the output folder, on any system that outputs are copied to.
+std::string_view fault_of_name(std::string_view name) {
+  if (name.find_first_of("\\:*?\"<>|") != name.npos || std::ranges::any_of(name, is_control)) {
+    return "leave out control characters and \\ : * ? \" < > |";
+  }
+  if (split(name, '/').front() == "index.json") return "the output folder has a file of that name";
+  for (const std::string_view part : split(name, '/')) {
+    if (part.empty() || part.starts_with('.')) return "no part of it may be empty or start with '.'";
+    if (part.ends_with(".spv") && parse_number(part.substr(0, part.size() - 4)))
+      return "binaries are named so";
+  }
+  return {};
+}
+
+class ShaderReader {
+ public:
+  ShaderReader(Reader& reader, const Field& field, const Options& defaults, Project& project)
+      : reader_(reader),
+        project_(project),
+        node_(*field.value),
+        source_(node_.kind == Node::Kind::text ? &node_ : node_.find("source")),
+        shader_{.name = field.key->text, .options = defaults, .place = field.key->place} {
+    if (!source_) source_ = field.key;
+  }
+
+  bool is_glob() const { return config::is_glob(source_->text); }
+
+  /// One shader, or one for each match of a glob.
+  std::vector<Shader> read() {
+    if (node_.kind != Node::Kind::text) reader_.check_keys(node_, shader_keys, option_keys);
+    read_options(reader_, node_, project_).apply_to(shader_.options);
+    read_only_choice("language", "glsl");
+    read_only_choice("compiler", "glslang");
+    read_permutations();
+    if (const Node* stage = node_.find("stage")) {
+      stage_ = static_cast<Stage>(reader_.choice(*stage, "stage", stage_names).value_or(0));
+    }
+    const std::optional<std::string> source = reader_.path(*source_);
+    if (source && is_glob()) add_matches(*source);
+    if (source && !is_glob()) add(shader_.name, *source);
+    return std::move(shaders_);
+  }
+
+ private:
+  void read_only_choice(std::string_view key, std::string_view supported) {
+    const Node* node = node_.find(key);
+    if (!node || !reader_.text(*node) || node->text == supported) return;
+    reader_.error(node->place, fmt::format("{} {} is not supported; the only one is '{}'", key,
+                                           quote(node->text), supported));
+  }
+
+  void add_matches(const std::string& pattern) {
+    const GlobMatches matches = expand_glob(project_, pattern);
+    std::ranges::copy(matches.folders, std::back_inserter(project_.globbed_folders));
+    const std::string prefix = shader_.name == no_prefix ? "" : shader_.name + '/';
+    for (const std::string& file : matches.files) {
+      // A file that names no stage is an include.
+      if (stage_ || stage_of_file(file)) add(prefix + file, matches.base + file);
+    }
+    if (!shaders_.empty()) return;
+    reader_.warn(source_->place, fmt::format("{} matches no shader{}", quote(pattern),
+                                             matches.files.empty() ? "" : "; its files need a 'stage'"));
+  }
+
+  void add(const std::string& name, const std::string& source) {
+    if (const std::string_view fault = fault_of_name(name); !fault.empty()) {
+      reader_.error(shader_.place, fmt::format("{} cannot name a shader; {}", quote(name), fault));
+    }
+    const std::optional<Stage> stage = stage_ ? stage_ : stage_of_file(source);
+    check_source(source, stage.has_value());
+    Shader& added = shaders_.emplace_back(shader_);
+    added.name = name;
+    added.source = source;
+    added.stage = stage.value_or(Stage::vert);
+  }
+
+  void check_source(const std::string& source, bool has_stage) {
+    constexpr std::string_view other_languages[] = {".hlsl", ".slang", ".spv", ".usf", ".wgsl", ".metal"};
+    const auto is_extension = [&](std::string_view extension) { return source.ends_with(extension); };
+    const std::string path = project_.resolve(source);
+    if (!is_file(path)) {
+      reader_.error(source_->place,
+                    fmt::format("there is no file {}{}", quote(source), suggest_neighbour(path)));
+    } else if (!node_.find("language") && std::ranges::any_of(other_languages, is_extension)) {
+      reader_.error(source_->place,
+                    fmt::format("{} is not GLSL, the only supported language", quote(source)));
+    } else if (!has_stage) {
+      reader_.error(source_->place, fmt::format("the name {} does not tell the stage; add one, as in "
+                                                "'stage: frag'",
+                                                quote(source)));
+    }
+  }
+
+  /// A rule is checked against what the earlier steps here have left.
+  void read_permutations() {
+    const Node* axes_node = node_.find("permutations");
+    if (axes_node) {
+      std::optional<std::vector<Axis>> axes = read_axes(reader_, *axes_node);
+      if (!axes) return;
+      shader_.axes = std::move(*axes);
+    }
+    for (uint32_t axis = 0; axis < shader_.axes.size(); ++axis) require_when(axis);
+    if (const Node* list = node_.find("list")) read_list(*list);
+    for (const Axis& axis : shader_.axes) {
+      if (axis.when) check_matches(*axes_node->find(axis.name)->find("when"), *axis.when);
+    }
+    if (const Node* exclude = node_.find("exclude")) read_exclusions(*exclude);
+    if (const Node* overrides = node_.find("overrides")) {
+      for (const Node* item : reader_.items(*overrides)) read_override(*item);
+    }
+  }
+
+  void require_when(uint32_t position) {
+    const Axis& axis = shader_.axes[position];
+    if (!axis.when) return;
+    const Rule at_default = Rule::has_value(shader_.axes, position, axis.default_value);
+    shader_.requirements.push_back({.kind = Rule::Kind::any, .operands = {*axis.when, at_default}});
+  }
+
+  void check_matches(const Node& node, const Rule& rule) {
+    if (!matches_nothing(shader_, rule)) return;
+    reader_.warn(node.place,
+                 fmt::format("the rule {} matches no permutation of {}", quote(node.text), shader_.name));
+  }
+
+  void read_list(const Node& list) {
+    std::set<uint64_t> indices;
+    for (const Node* item : reader_.items(list)) {
+      const std::optional<uint64_t> index = read_listed(*item);
+      if (index && !indices.insert(*index).second)
+        reader_.warn(item->place, "this permutation is listed twice");
+    }
+    if (list.items.empty()) reader_.warn(list.place, fmt::format("the list of {} is empty", shader_.name));
+    shader_.listed.emplace(indices.begin(), indices.end());
+  }
+
+  std::optional<uint64_t> read_listed(const Node& map) {
+    std::vector<AxisChoice> choices;
+    for (const auto& [key, value] : reader_.fields(map)) choices.push_back({key->text, value->text});
+    const Result<uint64_t> index = index_of(shader_, choices);
+    if (!index) {
+      reader_.error(map.place, index.error().message);
+      return std::nullopt;
+    }
+    if (!shader_.allows(*index)) {
+      reader_.error(map.place, "this permutation sets an axis whose 'when' is false; leave that axis out");
+    }
+    return *index;
+  }
+
+  void read_exclusions(const Node& list) {
+    // Rules may overlap, so each is checked before any takes effect.
+    std::vector<Rule> kept;
+    for (const Node* item : reader_.items(list)) {
+      const std::optional<Rule> rule = reader_.rule(*item, shader_.axes);
+      if (!rule) continue;
+      check_matches(*item, *rule);
+      kept.push_back(rule->negated());
+    }
+    std::ranges::move(kept, std::back_inserter(shader_.requirements));
+    if (matches_nothing(shader_, Rule{})) {
+      reader_.warn(list.place, fmt::format("these rules exclude every permutation of {}", shader_.name));
+    }
+  }
+
+  void read_override(const Node& map) {
+    reader_.check_keys(map, override_keys, option_keys);
+    OptionChanges changes = read_options(reader_, map, project_);
+    const Node* when = map.find("when");
+    if (!when) return reader_.error(map.place, "an override needs a rule under 'when'");
+    std::optional<Rule> rule = reader_.rule(*when, shader_.axes);
+    if (!rule) return;
+    check_matches(*when, *rule);
+    shader_.overrides.push_back({std::move(*rule), std::move(changes)});
+  }
+
+  Reader& reader_;
+  Project& project_;
+  const Node& node_;
+  const Node* source_;
+  Shader shader_;  ///< What the matches of a glob have in common.
+  std::optional<Stage> stage_;
+  std::vector<Shader> shaders_;
+};
+
+}  // namespace
+
+void read_shaders(Reader& reader, const Node& map, const Options& defaults, Project& project) {
+  std::map<std::string, uint32_t> globbed_lines;
+  for (const Field& field : reader.fields(map)) {
+    ShaderReader shader_reader(reader, field, defaults, project);
+    for (Shader& shader : shader_reader.read()) {
+      if (shader_reader.is_glob()) {
+        if (map.find(shader.name)) continue;  // An entry of its own takes the place of a match.
+        const auto [other, is_new] = globbed_lines.emplace(shader.name, shader.place.line);
+        if (!is_new) {
+          reader.error(shader.place, fmt::format("the glob on line {} also gives a shader {}; rename one",
+                                                 other->second, quote(shader.name)));
+        }
+      }
+      project.shaders.push_back(std::move(shader));
+    }
+  }
+}
+
+}  // namespace baker::config

@@ -1,0 +1,68 @@
+// Takes typed values from YAML nodes. A mistake is recorded and reading goes on, so one run shows them all.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "config/manifest.hpp"
+#include "config/yaml_tree.hpp"
+
+namespace baker::config {
+
+class Reader {
+ public:
+  Reader(std::string file, const LoadSettings& settings) : file_(std::move(file)), settings_(settings) {}
+
+  const LoadSettings& settings() const { return settings_; }
+
+  void error(Place place, std::string message);
+  void warn(Place place, std::string message);
+  size_t error_count() const { return error_count_; }
+  std::vector<Diagnostic> take_diagnostics();
+
+  /// A map's fields. An empty node has none.
+  std::span<const Field> fields(const Node& node);
+  /// A list's items. An empty node has none, and a single text counts as a list of one.
+  std::vector<const Node*> items(const Node& node);
+  /// Checks that `node` is a map whose keys are all among `keys` and `more_keys`.
+  void check_keys(const Node& node, std::span<const std::string_view> keys,
+                  std::span<const std::string_view> more_keys = {});
+
+  std::optional<std::string> text(const Node& node);
+  std::optional<bool> truth(const Node& node);
+  /// With forward slashes, and without "." or repeated slashes.
+  std::optional<std::string> path(const Node& node);
+  /// The position of the node's text in `names`.
+  std::optional<size_t> choice(const Node& node, std::string_view what,
+                               std::span<const std::string_view> names);
+
+  bool check_macro_name(const Node& node);
+  /// Refuses what could end a #define or start another directive.
+  std::optional<std::string> macro_value(const Node& node);
+  std::vector<Macro> macros(const Node& node);
+
+  /// As `parse_rule`.
+  std::optional<Rule> rule(const Node& node, std::span<const Axis> axes,
+                           std::span<const Axis> project_axes = {});
+
+ private:
+  void wrong_kind(const Node& node, std::string_view expected);
+
+  std::string file_;
+  const LoadSettings& settings_;
+  std::vector<Diagnostic> diagnostics_;
+  size_t error_count_ = 0;
+};
+
+/// The options among the keys of `map`. Paths are looked for below `project.root`.
+OptionChanges read_options(Reader& reader, const Node& map, const Project& project);
+
+/// The axes of a `permutations` map, with their strides. Empty after a mistake.
+std::optional<std::vector<Axis>> read_axes(Reader& reader, const Node& map);
+
+/// Adds the shaders of the `shaders` map to `project`.
+void read_shaders(Reader& reader, const Node& map, const Options& defaults, Project& project);
+
+}  // namespace baker::config

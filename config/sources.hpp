@@ -1,0 +1,34 @@
+// Finding shader files on disk.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "config/project.hpp"
+
+namespace baker::config {
+
+bool is_file(const std::string& path);
+bool is_folder(const std::string& path);
+
+/// "; did you mean 'x'?" when a name beside the missing `path` is close to it, else nothing.
+std::string suggest_neighbour(const std::string& path);
+
+/// From a name such as "a.frag" or "a.frag.glsl".
+std::optional<Stage> stage_of_file(std::string_view path);
+
+bool is_glob(std::string_view path);
+
+struct GlobMatches {
+  std::string base;                  ///< The pattern's folders before its first wildcard: "" or "a/b/".
+  std::vector<std::string> files;    ///< Below `base`, sorted.
+  std::vector<std::string> folders;  ///< Those looked in or for, relative to the project's root.
+};
+
+/// `*` and `?` match within one name, and `**` any number of folders. Wildcards pass over hidden names,
+/// where editors keep their copies, and `**` follows no symbolic link.
+GlobMatches expand_glob(const Project& project, std::string_view pattern);
+
+}  // namespace baker::config

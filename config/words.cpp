@@ -1,0 +1,126 @@
+#include "config/words.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cstdint>
+
+namespace baker::config {
+namespace {
+
+constexpr size_t longest_quoted = 80;
+constexpr size_t most_listed = 24;
+
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+std::string lower_case(std::string_view text) {
+  std::string result(text);
+  for (char& c : result) {
+    if (c >= 'A' && c <= 'Z') c += 'a' - 'A';
+  }
+  return result;
+}
+
+/// Insertions, deletions, replacements and swaps of neighbours.
+size_t edit_distance(std::string_view a, std::string_view b) {
+  const size_t width = b.size() + 1;
+  std::vector<size_t> table((a.size() + 1) * width);
+  const auto at = [&](size_t i, size_t j) -> size_t& { return table[i * width + j]; };
+  for (size_t i = 0; i <= a.size(); ++i) {
+    for (size_t j = 0; j <= b.size(); ++j) {
+      if (i == 0 || j == 0) {
+        at(i, j) = i + j;
+        continue;
+      }
+      at(i, j) = std::min({at(i - 1, j) + 1, at(i, j - 1) + 1, at(i - 1, j - 1) + (a[i - 1] != b[j - 1])});
+      const bool swapped = i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1];
+      if (swapped) at(i, j) = std::min(at(i, j), at(i - 2, j - 2) + 1);
+    }
+  }
+  return at(a.size(), b.size());
+}
+
+template <class Number, class... Format>
+std::optional<double> parse_whole(std::string_view text, std::string_view suffixes, Format... format) {
+  Number number{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number, format...);
+  const std::string_view rest(end, text.data() + text.size());
+  if (error != std::errc() || rest.find_first_not_of(suffixes) != rest.npos) return std::nullopt;
+  return static_cast<double>(number);
+}
+
+std::optional<double> parse_magnitude(std::string_view text) {
+  if (text.empty() || !(is_digit(text[0]) || text[0] == '.')) return std::nullopt;
+  if (text.starts_with("0x") || text.starts_with("0X"))
+    return parse_whole<uint64_t>(text.substr(2), "uUlL", 16);
+  if (text.find_first_of(".eE") != text.npos) return parse_whole<double>(text, "fFlLhH");
+  return parse_whole<uint64_t>(text, "uUlL", text[0] == '0' ? 8 : 10);
+}
+
+}  // namespace
+
+bool is_identifier(std::string_view text) {
+  const auto fits = [](char c) { return is_digit(c) || c == '_' || ((c | 32) >= 'a' && (c | 32) <= 'z'); };
+  return !text.empty() && !is_digit(text[0]) && std::ranges::all_of(text, fits);
+}
+
+std::optional<bool> parse_truth(std::string_view text) {
+  const std::string word = lower_case(text);
+  if (word == "true" || word == "yes" || word == "on") return true;
+  if (word == "false" || word == "no" || word == "off") return false;
+  return std::nullopt;
+}
+
+std::optional<double> parse_number(std::string_view text) {
+  const bool negative = text.starts_with('-');
+  const std::optional<double> magnitude = parse_magnitude(text.substr(negative || text.starts_with('+')));
+  if (!magnitude) return std::nullopt;
+  return negative ? -*magnitude : *magnitude;
+}
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> parts;
+  for (size_t end = 0; (end = text.find(separator)) != text.npos; text.remove_prefix(end + 1)) {
+    parts.push_back(text.substr(0, end));
+  }
+  parts.push_back(text);
+  return parts;
+}
+
+std::string quote(std::string_view text) {
+  std::string result = "'";
+  for (const char c : text.substr(0, longest_quoted)) {
+    result += is_control(c) ? fmt::format("\\x{:02x}", int{c}) : std::string(1, c);
+  }
+  return result + (text.size() > longest_quoted ? "...'" : "'");
+}
+
+std::string suggest(std::string_view text, std::span<const std::string_view> known) {
+  const std::string typed = lower_case(text.substr(0, longest_quoted));
+  size_t least = (typed.size() + 1) / 3 + 1;
+  std::optional<std::string_view> best;
+  for (const std::string_view candidate : known) {
+    const std::string name = lower_case(candidate.substr(0, longest_quoted));
+    const bool shortened = typed.size() >= 4 && name.starts_with(typed);
+    const size_t distance = std::min(edit_distance(typed, name), shortened ? 1 : SIZE_MAX);
+    if (distance < least) {
+      least = distance;
+      best = candidate;
+    }
+  }
+  return best ? fmt::format("; did you mean {}?", quote(*best)) : "";
+}
+
+std::string suggest_or_list(std::string_view text, std::span<const std::string_view> known) {
+  if (known.empty()) return "; there are none";
+  if (std::string close = suggest(text, known); !close.empty()) return close;
+  std::string list;
+  for (const std::string_view name : known.first(std::min(known.size(), most_listed))) {
+    list += list.empty() ? "; choose from " : ", ";
+    list += name;
+  }
+  return known.size() > most_listed ? list + ", ..." : list;
+}
+
+}  // namespace baker::config
