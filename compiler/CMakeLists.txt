@@ -5,7 +5,25 @@ find_package(glslang CONFIG REQUIRED)
 
 add_library(baker_compiler STATIC
   backend.cpp
+  pipeline.cpp
 )
 target_link_libraries(baker_compiler
   PUBLIC baker_support
   PRIVATE glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits SPIRV-Tools-opt)
+
+find_package(SPIRV-Headers CONFIG REQUIRED)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+get_target_property(spirv_include_folders SPIRV-Headers::SPIRV-Headers INTERFACE_INCLUDE_DIRECTORIES)
+list(GET spirv_include_folders 0 spirv_include_folder)
+set(grammar_folder ${spirv_include_folder}/spirv/unified1)
+set(tables_folder ${PROJECT_BINARY_DIR}/generated/compiler/spirv)
+add_custom_command(
+  OUTPUT ${tables_folder}/enums.hpp ${tables_folder}/grammar_tables.inc
+  COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/spirv/generate_grammar.py ${grammar_folder} ${tables_folder}
+  DEPENDS spirv/generate_grammar.py ${grammar_folder}/spirv.core.grammar.json
+          ${grammar_folder}/extinst.glsl.std.450.grammar.json
+  COMMENT "Generating the SPIR-V grammar tables")
+
+file(GLOB_RECURSE backend_sources CONFIGURE_DEPENDS
+  analysis/*.cpp ir/*.cpp lower/*.cpp optimize/*.cpp schedule/*.cpp spirv/*.cpp)
+target_sources(baker_compiler PRIVATE ${backend_sources} ${tables_folder}/enums.hpp ${tables_folder}/grammar_tables.inc)

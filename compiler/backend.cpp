@@ -1,17 +1,84 @@
 #include "compiler/backend.hpp"
 
+#include "compiler/ir/validator.hpp"
+#include "compiler/pipeline.hpp"
+#include "compiler/spirv/reader.hpp"
+#include "compiler/spirv/tools.hpp"
+
 namespace baker {
+namespace {
 
-std::vector<Result<Binary>> run_backend(std::span<const uint32_t> module, const BackendOptions& options,
+/// The net under the passes: when they fail, a user whose input is good gets that input.
+class Fallback {
+ public:
+  Fallback(std::span<const uint32_t> input, const BackendOptions& options) : input_(input), options_(options) {}
+
+  Result<Binary> after_fault(const Variant& variant, const std::string& fault) const {
+    if (const Result<void> valid = ir::validate_spirv(input_, options_.target); !valid) {
+      return fail("invalid SPIR-V: {}", valid.error().message);
+    }
+    return pass_through(variant, "the optimizer failed, which is a bug in baker: " + fault);
+  }
+
+  Result<Binary> pass_through(const Variant& variant, const std::string& reason) const {
+    // The input would have the wrong constants, or features that the device lacks.
+    if (!variant.empty()) return fail("cannot bind constants: {}", reason);
+    if (!options_.lower.empty()) return fail("cannot lower: {}", reason);
+    return Binary{{input_.begin(), input_.end()}, reason};
+  }
+
+ private:
+  std::span<const uint32_t> input_;
+  const BackendOptions& options_;
+};
+
+Result<Binary> make_variant(ir::Pipeline pipeline, const Variant& variant, const BackendOptions& options,
+                            const Fallback& fallback) {
+  try {
+    Result<Words> words = std::move(pipeline).finish(variant);
+    if (!words) return failure_of(words);
+    const Result<void> valid = options.validate ? ir::validate_spirv(*words, options.target) : Result<void>();
+    if (valid) return Binary{.words = std::move(*words)};
+    // A value can break a module that is otherwise good, as a zero does for the length of an array.
+    if (!variant.empty()) return fail("invalid SPIR-V once its constants are bound: {}", valid.error().message);
+    return fallback.after_fault(variant, valid.error().message);
+  } catch (const ir::BrokenInvariant& fault) {
+    return fallback.after_fault(variant, fault.message);
+  }
+}
+
+}  // namespace
+
+std::vector<Result<Binary>> run_backend(std::span<const uint32_t> words, const BackendOptions& options,
                                         std::span<const Variant> variants, const PassObserver& observer) {
-  return std::vector<Result<Binary>>(variants.size(), run_backend(module, options, observer));
+  std::vector<Result<Binary>> binaries;
+  const Fallback fallback(words, options);
+  const bool keeps_debug_info = options.debug || options.optimize == Optimize::none;
+  auto module = ir::read_module(words, keeps_debug_info ? ir::DebugInfo::keep : ir::DebugInfo::drop);
+  if (!module) {
+    const auto& [message, unsupported] = module.error();
+    for (const Variant& variant : variants) {
+      binaries.push_back(unsupported ? fallback.pass_through(variant, message) : fallback.after_fault(variant, message));
+    }
+    return binaries;
+  }
+  try {
+    ir::check_structure(*module);
+    ir::Pipeline shared(std::move(*module), options, observer);
+    shared.prepare();
+    for (const Variant& variant : variants.first(variants.size() - !variants.empty())) {
+      binaries.push_back(make_variant(shared.clone(), variant, options, fallback));
+    }
+    if (!variants.empty()) binaries.push_back(make_variant(std::move(shared), variants.back(), options, fallback));
+  } catch (const ir::BrokenInvariant& fault) {
+    for (const Variant& variant : variants) binaries.push_back(fallback.after_fault(variant, fault.message));
+  }
+  return binaries;
 }
 
-Result<Binary> run_backend(std::span<const uint32_t> module, const BackendOptions&, const PassObserver&) {
-  return Binary{.words = {module.begin(), module.end()}};
+Result<Binary> run_backend(std::span<const uint32_t> words, const BackendOptions& options, const PassObserver& observer) {
+  const Variant nothing_bound;
+  return std::move(run_backend(words, options, {&nothing_bound, 1}, observer).front());
 }
-
-std::vector<std::string_view> pass_names() { return {}; }
-std::vector<std::string_view> lowering_names() { return {}; }
 
 }  // namespace baker

@@ -43,6 +43,10 @@ void Arguments::positionals(const char* name, std::vector<std::string>& values, 
   app_->add_option(name, values, help)->type_name("")->required(need == Need::required);
 }
 
+void Arguments::alias(const std::string& word, const std::string& meaning) {
+  std::ranges::replace(words_, word, meaning);
+}
+
 Arguments Arguments::subcommand(const char* name, const char* summary) {
   app_->require_subcommand(1);
   return Arguments(std::shared_ptr<CLI::App>(app_, app_->add_subcommand(name, summary)->fallthrough()));

@@ -36,6 +36,9 @@ class Arguments {
   void positionals(const char* name, std::vector<std::string>& values, const char* help,
                    Need need = Need::optional);
 
+  /// Reads `word` as `meaning`, for a spelling such as -Os that is neither a short nor a long option.
+  void alias(const std::string& word, const std::string& meaning);
+
   /// Exactly one sub-command must be given. The parent's options may come before or after it.
   Arguments subcommand(const char* name, const char* summary);
   /// After `parse`: whether the user named this sub-command.

@@ -7,6 +7,7 @@ COMMAND(version, "Print the version")
 // Projects
 
 // Single files
+COMMAND(opt, "Optimize SPIR-V modules")
 
 // Inspecting
 

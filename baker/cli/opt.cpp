@@ -1,0 +1,127 @@
+#include <algorithm>
+#include <atomic>
+#include <cstring>
+#include <filesystem>
+#include <set>
+#include <thread>
+
+#include "baker/cli/commands.hpp"
+#include "baker/cli/pass_flags.hpp"
+#include "compiler/spirv/tools.hpp"
+#include "support/files.hpp"
+
+namespace baker::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Request {
+  std::vector<std::string> inputs;
+  std::string output;
+  BackendOptions options;
+  bool strict = false;
+};
+
+Result<Words> read_words(const std::string& path) {
+  const Result<std::string> bytes = read_file(path);
+  if (!bytes) return failure_of(bytes);
+  if (bytes->empty() || bytes->size() % sizeof(uint32_t) != 0) {
+    return fail("invalid SPIR-V: {} bytes are not a module of whole words", bytes->size());
+  }
+  Words words(bytes->size() / sizeof(uint32_t));
+  std::memcpy(words.data(), bytes->data(), bytes->size());
+  return words;
+}
+
+Result<void> optimize_file(const Request& request, const std::string& input, const std::string& output,
+                           const PassObserver& observer) {
+  const Result<Words> words = read_words(input);
+  if (!words) return failure_of(words);
+  const Result<Binary> binary = run_backend(*words, request.options, observer);
+  if (!binary) return failure_of(binary);
+  if (binary->unoptimized_because.empty()) {
+    // Optimizing can remove the invalid part of a module, and so hide that its producer is at fault.
+    const Result<void> valid = request.options.validate ? ir::validate_spirv(*words, request.options.target) : Result<void>();
+    if (!valid) return fail("invalid SPIR-V: {}", valid.error().message);
+  } else {
+    if (request.strict) return fail("not optimized: {}", binary->unoptimized_because);
+    fmt::print(stderr, "{}: warning: left unoptimized: {}\n", input, binary->unoptimized_because);
+  }
+  const std::span bytes = std::as_bytes(std::span(binary->words));
+  return replace_file(output, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+}
+
+/// With several inputs, or when the output is a folder, each result keeps its input's file name.
+Result<std::vector<std::string>> plan_outputs(const Request& request) {
+  std::error_code error;
+  if (request.inputs.size() == 1 && !request.output.ends_with('/') && !fs::is_directory(request.output, error)) {
+    return std::vector{request.output};
+  }
+  std::vector<std::string> outputs;
+  std::set<std::string> taken;
+  for (const std::string& input : request.inputs) {
+    outputs.push_back(fs::path(request.output) / fs::path(input).filename());
+    if (!taken.insert(outputs.back()).second) return fail("two inputs would both be written to {}", outputs.back());
+  }
+  fs::create_directories(request.output, error);
+  if (error) return fail("cannot make the folder {}: {}", request.output, error.message());
+  return outputs;
+}
+
+int optimize_files(const Request& request, PassFlags& passes, unsigned thread_count) {
+  const Result<std::vector<std::string>> outputs = plan_outputs(request);
+  if (!outputs) return report(outputs.error(), exit_usage);
+  std::atomic<size_t> next = 0;
+  std::atomic<int> status = exit_done;
+  const auto work = [&] {
+    for (size_t index = next++; index < request.inputs.size(); index = next++) {
+      const std::string& input = request.inputs[index];
+      if (const Result<void> done = optimize_file(request, input, (*outputs)[index], passes.observer(input)); !done) {
+        fmt::print(stderr, "{}: error: {}\n", input, done.error().message);
+        status = exit_failed;
+      }
+    }
+  };
+  std::vector<std::jthread> helpers(std::min<size_t>(passes.observes() ? 1 : thread_count, request.inputs.size()) - 1);
+  for (std::jthread& helper : helpers) helper = std::jthread(work);
+  work();
+  helpers.clear();
+  passes.print_times();
+  return status;
+}
+
+}  // namespace
+
+int run_opt(Arguments& arguments) {
+  Request request;
+  std::string level = "performance";
+  std::string target;
+  bool skip_validation = false;
+  arguments.positionals("inputs", request.inputs, "SPIR-V files", Need::required);
+  arguments.option("-o,--output", "OUT", request.output, "The output file, or a folder for several", Need::required);
+  arguments.option("--optimize", "GOAL", level, "performance (the default, also -O), size (-Os) or none (-O0)");
+  arguments.flag("-g,--debug", request.options.debug, "Keep names, lines and source text");
+  arguments.option("--target-env", "ENV", target, "Validate for vulkan1.0 ... vulkan1.4 or opengl4.5");
+  arguments.flag("--skip-validation", skip_validation, "Do not run SPIRV-Tools' validator");
+  arguments.flag("--fast-math", request.options.fast_math, "Allow float rewrites that regroup");
+  arguments.flag("--preserve-bindings", request.options.preserve_bindings, "Keep unused resources");
+  arguments.comma_list("--lower", "NAMES", request.options.lower, "Lowerings to apply, or all");
+  arguments.alias("-O", "--optimize=performance");
+  arguments.alias("-Os", "--optimize=size");
+  arguments.alias("-O0", "--optimize=none");
+  PassFlags passes(arguments, request.options);
+  const CommonFlags flags(arguments);
+  if (const std::optional<int> status = arguments.parse()) return *status;
+
+  Result<void> known = passes.check();
+  if (known) known = check_name("optimization goal", level, optimize_names);
+  if (known && !target.empty()) known = check_name("target", target, target_names);
+  if (!known) return report(known.error(), exit_usage);
+  request.options.optimize = *parse_name<Optimize>(optimize_names, level);
+  request.options.target = parse_name<Target>(target_names, target);
+  request.options.validate = !skip_validation;
+  request.strict = flags.strict;
+  return optimize_files(request, passes, flags.threads());
+}
+
+}  // namespace baker::cli

@@ -1,0 +1,186 @@
+#include "compiler/analysis/effects.hpp"
+
+#include <algorithm>
+
+#include "compiler/ir/constants.hpp"
+#include "compiler/ir/types.hpp"
+#include "compiler/spirv/grammar.hpp"
+
+namespace baker::ir {
+namespace {
+
+// Bits of SPIR-V's memory operands and image operands.
+constexpr uint32_t aligned_or_nontemporal = 0x2 | 0x4;
+constexpr uint32_t texel_memory_model_bits = 0x100 | 0x200 | 0x400 | 0x800;
+
+bool is_marked_volatile_or_coherent(const Module& module, Id id) {
+  return std::ranges::any_of(module.annotations(id), [](const Annotation& each) {
+    return each.kind == Decoration::Volatile || each.kind == Decoration::Coherent;
+  });
+}
+
+bool is_buffer(StorageClass storage) {
+  return storage == StorageClass::Uniform || storage == StorageClass::StorageBuffer ||
+         storage == StorageClass::PhysicalStorageBuffer || storage == StorageClass::ShaderRecordBufferKHR;
+}
+
+/// Whether two variables of this class are always two pieces of memory.
+bool variables_are_apart(const Module& module, StorageClass storage) {
+  return storage == StorageClass::Function || storage == StorageClass::Private ||
+         storage == StorageClass::Output ||
+         (storage == StorageClass::Workgroup && !module.has(Capability::WorkgroupMemoryExplicitLayoutKHR));
+}
+
+bool is_ray_tracing(const EntryPoint& entry) {
+  return entry.model >= ExecutionModel::RayGenerationKHR && entry.model <= ExecutionModel::CallableKHR;
+}
+
+}  // namespace
+
+Id root_of(const Module& module, Id pointer) {
+  while (is_access_chain(module[pointer].op) || module[pointer].op == Op::CopyObject) {
+    pointer = module[pointer].operands[0];
+  }
+  return pointer;
+}
+
+bool is_block_local(const Module& module, Id id) {
+  const Instruction& instruction = module[id];
+  if (class_of(instruction.op) == OpClass::block_local) return true;
+  if (instruction.op != Op::Load && instruction.op != Op::CopyObject) return false;
+  const Op type = module[instruction.type].op;
+  if (type != Op::TypeImage && type != Op::TypeSampler && type != Op::TypeSampledImage) return false;
+  return instruction.op == Op::CopyObject ||
+         storage_of(module, instruction.operands[0]) == StorageClass::UniformConstant;
+}
+
+Effects::Effects(const Module& module) : module_(module) {
+  // Globals come after what they depend on, except for buffer references, whose marks are not their holder's.
+  for (Id id : module.globals) {
+    const Instruction& global = module[id];
+    const bool is_type = global.type == Id::none;
+    if (!is_type && global.op != Op::Variable) continue;
+    has_foreign_types_ |= is_type && module.facts(id).holds_foreign;
+    const Id held = is_type ? Id::none : pointee_type(module, id);
+    const bool inherits =
+        marked_.contains(held) ||
+        (is_type && global.op != Op::TypePointer &&
+         std::ranges::any_of(global.operands, [&](Id part) { return marked_.contains(part); }));
+    if (inherits || is_marked_volatile_or_coherent(module, id)) {
+      marked_.insert(id);
+      (!is_type && storage_of(module, id) == StorageClass::UniformConstant ? marks_images_ : marks_memory_) =
+          true;
+    }
+    if (!is_type) variables_[id] = classify_variable(id);
+  }
+}
+
+Effects::Memory Effects::classify_variable(Id variable) const {
+  const StorageClass storage = storage_of(module_, variable);
+  if (storage == StorageClass::UniformConstant)
+    return Memory::read_only;  // The marks concern an image's texels.
+  if (marked_.contains(variable) || is_volatile_built_in(variable)) return Memory::changes_unseen;
+  switch (storage) {
+    case StorageClass::Input:
+    case StorageClass::PushConstant: return Memory::read_only;
+    case StorageClass::Uniform: {
+      const Id block = without_arrays(module_, pointee_type(module_, variable));
+      return module_.is_decorated(block, Decoration::Block) ? Memory::read_only : Memory::writable;
+    }
+    default: return Memory::writable;
+  }
+}
+
+/// Older SPIR-V does not mark these: a demotion changes the first, and a ray tracing call may change the
+/// others.
+bool Effects::is_volatile_built_in(Id variable) const {
+  const Annotation* annotation = module_.find_annotation(variable, Decoration::BuiltIn);
+  if (annotation == nullptr) return false;
+  const auto built_in = static_cast<BuiltIn>(annotation->literals[0]);
+  if (built_in == BuiltIn::HelperInvocation || built_in == BuiltIn::RayTmaxKHR) return true;
+  const bool names_a_lane = built_in == BuiltIn::SubgroupSize ||
+                            built_in == BuiltIn::SubgroupLocalInvocationId ||
+                            (built_in >= BuiltIn::SubgroupEqMask && built_in <= BuiltIn::SubgroupLtMask) ||
+                            built_in == BuiltIn::WarpIDNV || built_in == BuiltIn::SMIDNV;
+  return names_a_lane && std::ranges::any_of(module_.entry_points, is_ray_tracing);
+}
+
+OpClass Effects::classify_access(const Instruction& access) const {
+  const uint32_t mask = access.literals.empty() ? 0 : access.literals[0];
+  if (access.op != Op::Load && access.op != Op::Store) {
+    return marks_images_ || (mask & texel_memory_model_bits) != 0 ? OpClass::opaque : class_of(access.op);
+  }
+  if ((mask & ~aligned_or_nontemporal) != 0) return OpClass::opaque;
+  const Id pointer = access.operands[0];
+  const Id root = root_of(module_, pointer);
+  switch (variables_.get(root)) {
+    case Memory::changes_unseen: return OpClass::opaque;
+    case Memory::read_only:
+      if (access.op == Op::Store) return OpClass::opaque;
+      return is_always_readable(pointer) ? OpClass::pure : OpClass::guarded;
+    case Memory::writable: return class_of(access.op);
+    case Memory::unknown: break;
+  }
+  // A local variable, a parameter or a buffer reference. Only the first is surely what it seems.
+  const StorageClass storage = storage_of(module_, root);
+  if (storage == StorageClass::UniformConstant && access.op == Op::Load) return OpClass::guarded;
+  const bool may_be_marked = marks_memory_ && storage != StorageClass::Function;
+  return may_be_marked || is_marked_volatile_or_coherent(module_, root) ? OpClass::opaque
+                                                                        : class_of(access.op);
+}
+
+/// Inputs and push constants are always there, where a descriptor may be unbound and an index out of range.
+bool Effects::is_always_readable(Id pointer) const {
+  const StorageClass storage = storage_of(module_, pointer);
+  if (storage != StorageClass::Input && storage != StorageClass::PushConstant) return false;
+  for (; is_access_chain(module_[pointer].op); pointer = module_[pointer].operands[0]) {
+    Id type = pointee_type(module_, module_[pointer].operands[0]);
+    for (Id operand : module_[pointer].operands.from(1)) {
+      const std::optional<uint32_t> index = constant_index(module_, operand);
+      // An input array may be declared longer than the patch or primitive that fills it.
+      if (!index || *index >= element_count(module_, type) || module_[type].op == Op::TypeArray) return false;
+      type = element_type(module_, type, *index);
+    }
+  }
+  return module_[pointer].op == Op::Variable;
+}
+
+/// Arithmetic on a cooperative matrix is the work of a whole subgroup.
+bool Effects::involves_foreign_type(const Instruction& instruction) const {
+  return module_.facts(instruction.type).holds_foreign ||
+         std::ranges::any_of(instruction.operands,
+                             [&](Id operand) { return module_.facts_of_value(operand).holds_foreign; });
+}
+
+bool Effects::may_alias(Id left, Id right) const {
+  const StorageClass storage = storage_of(module_, left);
+  const StorageClass other_storage = storage_of(module_, right);
+  if (storage != other_storage) return is_buffer(storage) && is_buffer(other_storage);
+  const Id root = root_of(module_, left);
+  const Id other_root = root_of(module_, right);
+  if (root != other_root) {
+    return module_[root].op != Op::Variable || module_[other_root].op != Op::Variable ||
+           !variables_are_apart(module_, storage);
+  }
+  const Instruction& one = module_[left];
+  const Instruction& other = module_[right];
+  if (!is_access_chain(one.op) || !is_access_chain(other.op) || one.operands[0] != root ||
+      other.operands[0] != root) {
+    return true;
+  }
+  // Two elements of an array of descriptors may be one buffer, at any two offsets.
+  const bool picks_descriptor =
+      is_buffer(storage) && module_[pointee_type(module_, root)].op != Op::TypeStruct;
+  if (picks_descriptor &&
+      (one.operands.size() < 2 || other.operands.size() < 2 || one.operands[1] != other.operands[1])) {
+    return true;
+  }
+  for (uint32_t step = 1; step < std::min(one.operands.size(), other.operands.size()); ++step) {
+    const std::optional<uint32_t> index = constant_index(module_, one.operands[step]);
+    const std::optional<uint32_t> other_index = constant_index(module_, other.operands[step]);
+    if (index && other_index && *index != *other_index) return false;
+  }
+  return true;
+}
+
+}  // namespace baker::ir

@@ -1,0 +1,54 @@
+// What a statement does to memory, and which accesses can touch the same memory.
+#pragma once
+
+#include "compiler/ir/module.hpp"
+#include "compiler/ir/opcodes.hpp"
+
+namespace baker::ir {
+
+/// The variable that a pointer points into, or where that is unknown the furthest pointer that it derives
+/// from.
+Id root_of(const Module& module, Id pointer);
+
+/// Whether a statement makes an image or sampler that each block must make again for itself.
+bool is_block_local(const Module& module, Id id);
+
+class Effects {
+ public:
+  explicit Effects(const Module& module);
+
+  /// The opcode's class, refined: a load of memory that cannot change is pure or guarded, and a volatile or
+  /// coherent access is opaque.
+  OpClass classify(Id statement) const {
+    const Instruction& instruction = module_[statement];
+    const OpClass general = class_of(instruction.op);
+    if (general == OpClass::reads || general == OpClass::writes) return classify_access(instruction);
+    if (general == OpClass::opaque || general == OpClass::control) return general;
+    if (general == OpClass::guarded && is_access_chain(instruction.op)) {
+      return is_always_readable(statement) ? OpClass::pure : general;
+    }
+    return has_foreign_types_ && involves_foreign_type(instruction) ? OpClass::convergent : general;
+  }
+
+  /// Whether two pointers may reach the same memory. Buffers may overlap unless an access chain proves
+  /// otherwise.
+  bool may_alias(Id left, Id right) const;
+
+ private:
+  enum class Memory : uint8_t { unknown, writable, read_only, changes_unseen };
+
+  Memory classify_variable(Id variable) const;
+  bool is_volatile_built_in(Id variable) const;
+  OpClass classify_access(const Instruction& access) const;
+  bool is_always_readable(Id pointer) const;
+  bool involves_foreign_type(const Instruction& instruction) const;
+
+  const Module& module_;
+  IdMap<Memory> variables_;
+  IdSet marked_;  ///< Variables that are volatile or coherent, and types that hold such a member.
+  bool marks_memory_ = false;
+  bool marks_images_ = false;
+  bool has_foreign_types_ = false;
+};
+
+}  // namespace baker::ir

@@ -1,0 +1,84 @@
+#include "compiler/ir/blocks.hpp"
+
+#include "compiler/ir/constants.hpp"
+
+namespace baker::ir {
+
+Slice<Id> branch_targets(const Module& module, Id block) {
+  const Instruction& last = module[module.terminator(block)];
+  if (last.op == Op::Branch) return last.operands;
+  return last.op == Op::BranchConditional || last.op == Op::Switch ? last.operands.from(1) : Slice<Id>();
+}
+
+Id merge_annotation(const Module& module, Id block) {
+  const Id id = module[module.terminator(block)].previous;
+  return module[id].op == Op::LoopMerge || module[id].op == Op::SelectionMerge ? id : Id::none;
+}
+
+Id end_of_body(const Module& module, Id block) {
+  const Id merge = merge_annotation(module, block);
+  return merge != Id::none ? merge : module.terminator(block);
+}
+
+Id first_after_phis(const Module& module, Id block) {
+  Id id = module[block].next;
+  while (module[id].op == Op::Phi) id = module[id].next;
+  return id;
+}
+
+Id incoming_value(const Instruction& phi, Id predecessor) {
+  for (uint32_t pair = 0;; pair += 2) {
+    if (phi.operands[pair + 1] == predecessor) return phi.operands[pair];
+  }
+}
+
+void add_incoming(Module& module, Id phi, Id value, Id predecessor) {
+  std::vector<Id> operands(module[phi].operands.begin(), module[phi].operands.end());
+  operands.insert(operands.end(), {value, predecessor});
+  module.set_operands(phi, operands);
+}
+
+void rename_predecessor(Module& module, Id block, Id old_predecessor, Id new_predecessor) {
+  for (Id phi : phis(module, block)) {
+    for (Id& operand : module[phi].operands) {
+      if (operand == old_predecessor) operand = new_predecessor;
+    }
+  }
+}
+
+void add_undefined_incoming(Module& module, Id block, Id predecessor) {
+  for (Id phi : phis(module, block))
+    add_incoming(module, phi, make_undefined(module, module[phi].type), predecessor);
+}
+
+void retarget(Module& module, Id block, Id old_target, Id new_target) {
+  for (Id& target : branch_targets(module, block)) {
+    if (target == old_target) target = new_target;
+  }
+}
+
+void end_with_branch(Module& module, Id block, Id target) {
+  if (const Id merge = merge_annotation(module, block); merge != Id::none) module.erase(merge);
+  module.rewrite(module.terminator(block), Op::Branch, {target});
+}
+
+void move_tail(Module& module, Id first, Id block) {
+  const Id source = module[first].block;
+  for (Id id : CodeRange(module, first, source)) {
+    module.unlink(id);
+    module.insert(id, block);
+  }
+  for (Id target : branch_targets(module, block)) rename_predecessor(module, target, source, block);
+}
+
+Id split_block(Module& module, Function& function, Id first) {
+  const Id block = append_block(module, function);
+  move_tail(module, first, block);
+  return block;
+}
+
+Id append_block(Module& module, Function& function) {
+  return function.blocks.emplace_back(module.add_block());
+}
+
+}  // namespace baker::ir

@@ -1,0 +1,36 @@
+// Reading and editing the edges between blocks. A phi's operands are pairs of a value and a predecessor.
+#pragma once
+
+#include "compiler/ir/module.hpp"
+
+namespace baker::ir {
+
+/// The labels that a block branches to, perhaps with repeats. They may be overwritten.
+Slice<Id> branch_targets(const Module& module, Id block);
+/// The block's OpLoopMerge or OpSelectionMerge, or none.
+Id merge_annotation(const Module& module, Id block);
+/// Where a statement goes to be the block's last before its merge annotation and terminator.
+Id end_of_body(const Module& module, Id block);
+Id first_after_phis(const Module& module, Id block);
+inline CodeRange phis(const Module& module, Id block) {
+  return {module, module[block].next, first_after_phis(module, block)};
+}
+
+Id incoming_value(const Instruction& phi, Id predecessor);
+void add_incoming(Module& module, Id phi, Id value, Id predecessor);
+void rename_predecessor(Module& module, Id block, Id old_predecessor, Id new_predecessor);
+/// Gives each phi of `block` an undefined value for a new edge.
+void add_undefined_incoming(Module& module, Id block, Id predecessor);
+/// Makes each branch from `block` to `old_target` go to `new_target`. Phis are the caller's to mend.
+void retarget(Module& module, Id block, Id old_target, Id new_target);
+/// Replaces the block's merge annotation and terminator with a plain branch.
+void end_with_branch(Module& module, Id block, Id target);
+
+/// Moves `first` and all after it to the end of `block`, and tells the phis of the successors.
+void move_tail(Module& module, Id first, Id block);
+/// Moves `first` and all after it to a new block, which it returns. The old block is left without a
+/// terminator.
+Id split_block(Module& module, Function& function, Id first);
+Id append_block(Module& module, Function& function);
+
+}  // namespace baker::ir

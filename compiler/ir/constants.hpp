@@ -1,0 +1,45 @@
+// Constants as values. Specialization constants are never among them: they stay opaque.
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "compiler/ir/module.hpp"
+
+namespace baker::ir {
+
+inline constexpr uint32_t max_lanes = 4;
+
+/// The bits of each component of a scalar or vector, zero-extended. Unused lanes are zero.
+using Lanes = std::array<uint64_t, max_lanes>;
+
+constexpr bool is_constant(Op op) {
+  return op == Op::Constant || op == Op::ConstantTrue || op == Op::ConstantFalse ||
+         op == Op::ConstantComposite || op == Op::ConstantNull;
+}
+inline bool is_constant(const Module& module, Id id) { return is_constant(module[id].op); }
+inline bool is_undefined(const Module& module, Id id) { return module[id].op == Op::Undef; }
+
+/// Empty unless the value is a constant scalar or vector, defined in every lane.
+std::optional<Lanes> constant_lanes(const Module& module, Id id);
+/// Empty unless the value is a constant integer that fits 31 bits and is not negative.
+std::optional<uint32_t> constant_index(const Module& module, Id id);
+/// One element of a constant or undefined composite; none if there is no such element.
+Id constant_element(Module& module, Id composite, uint32_t index);
+
+/// A scalar or vector constant. Bits beyond the type's width are dropped.
+Id make_constant(Module& module, Id type, const Lanes& lanes);
+inline Id make_splat(Module& module, Id type, uint64_t bits) {
+  return make_constant(module, type, {bits, bits, bits, bits});
+}
+Id make_bool(Module& module, bool value);
+Id make_int(Module& module, int32_t value);
+Id make_null(Module& module, Id type);
+inline Id make_undefined(Module& module, Id type) { return module.intern(Op::Undef, type); }
+
+constexpr uint64_t low_bits(uint64_t value, uint32_t bits) { return value & ~uint64_t{0} >> (64 - bits); }
+constexpr int64_t sign_extend(uint64_t value, uint32_t bits) {
+  return static_cast<int64_t>(value << (64 - bits)) >> (64 - bits);
+}
+
+}  // namespace baker::ir

@@ -1,0 +1,171 @@
+#include "compiler/ir/module.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace baker::ir {
+
+Module::Module() { add(Op::Nop); }  // Id::none, so that following a missing id finds something harmless.
+
+Module Module::clone() const {
+  Module copy;
+  for (uint32_t index = 1; index < id_count_; ++index) {
+    const Instruction& original = (*this)[Id{index}];
+    Instruction& twin = copy[copy.add(original)];
+    twin.block = original.block;
+    twin.previous = original.previous;
+    twin.next = original.next;
+  }
+  copy.version = version;
+  copy.generator = generator;
+  copy.capabilities = capabilities;
+  copy.extensions = extensions;
+  copy.models = models;
+  copy.entry_points = entry_points;
+  copy.execution_modes = execution_modes;
+  copy.source_notes = source_notes;
+  copy.globals = globals;
+  copy.forward_pointers = forward_pointers;
+  copy.functions = functions;
+  copy.names = names;
+  copy.locations = locations;
+  copy.replacements_ = replacements_;
+  copy.facts_ = facts_;
+  copy.interned_ = interned_;
+  copy.annotation_lists_ = annotation_lists_;
+  return copy;
+}
+
+template <class T>
+Slice<T> Module::store(Slice<const T> items) {
+  const size_t bytes = items.size() * sizeof(T);
+  if (bytes == 0) return {};
+  if (bytes > free_bytes_) {
+    free_bytes_ = std::max<size_t>(bytes, 16 << 10);
+    free_start_ = word_pages_.emplace_back(new std::byte[free_bytes_]).get();
+  }
+  T* const start = reinterpret_cast<T*>(free_start_);
+  std::memcpy(start, items.data(), bytes);
+  free_start_ += bytes;
+  free_bytes_ -= bytes;
+  return {start, items.size()};
+}
+
+Id Module::add(Op op, Id type, Ids operands, Literals literals) {
+  if (id_count_ % page_size == 0) pages_.push_back(std::make_unique<Instruction[]>(page_size));
+  const Id id{id_count_++};
+  (*this)[id].type = type;
+  rewrite(id, op, operands, literals);
+  return id;
+}
+
+Id Module::add(const Instruction& model) {
+  const Id id = add(model.op, model.type, model.operands, model.literals);
+  Instruction& added = (*this)[id];
+  added.flags = model.flags;
+  added.decorations = model.decorations;
+  added.early_literals = model.early_literals;
+  added.location = model.location;
+  return id;
+}
+
+void Module::set_operands(Id id, Ids operands) { (*this)[id].operands = store(operands); }
+void Module::set_literals(Id id, Literals literals) { (*this)[id].literals = store(literals); }
+
+void Module::rewrite(Id id, Op op, Ids operands, Literals literals) {
+  Instruction& instruction = (*this)[id];
+  instruction.op = op;
+  instruction.operands = store(operands);
+  instruction.literals = store(literals);
+  instruction.early_literals = op == Op::Variable || op == Op::TypePointer || op == Op::Function ? 1 : 0;
+}
+
+Id Module::intern(Op op, Id type, Ids operands, Literals literals) {
+  Instruction probe{.op = op, .type = type};
+  probe.operands = {const_cast<Id*>(operands.data()), operands.size()};
+  probe.literals = {const_cast<uint32_t*>(literals.data()), literals.size()};
+  const uint32_t hash = hash_of(probe);
+  Id id = interned_.find(hash, [&](Id known) { return equal((*this)[known], probe); });
+  if (id == Id::none) {
+    id = add(op, type, operands, literals);
+    interned_.insert(hash, id);
+    if (type == Id::none) describe_type(id);
+  }
+  return id;
+}
+
+Id Module::adopt(Id id) {
+  const uint32_t hash = hash_of((*this)[id]);
+  const Id earlier = interned_.find(hash, [&](Id known) { return equal((*this)[known], (*this)[id]); });
+  if (earlier != Id::none) return earlier;
+  interned_.insert(hash, id);
+  return id;
+}
+
+Id Module::add_block() {
+  const Id id = add(Op::Label);
+  Instruction& label = (*this)[id];
+  label.block = label.previous = label.next = id;
+  return id;
+}
+
+void Module::insert(Id id, Id before) {
+  Instruction& inserted = (*this)[id];
+  Instruction& successor = (*this)[before];
+  inserted.block = successor.block;
+  inserted.previous = successor.previous;
+  inserted.next = before;
+  (*this)[successor.previous].next = id;
+  successor.previous = id;
+}
+
+void Module::unlink(Id id) {
+  Instruction& instruction = (*this)[id];
+  if (instruction.block == Id::none) return;
+  (*this)[instruction.previous].next = instruction.next;
+  (*this)[instruction.next].previous = instruction.previous;
+  instruction.block = Id::none;
+}
+
+void Module::erase(Id id) {
+  unlink(id);
+  (*this)[id].op = Op::Nop;
+}
+
+void Module::replace(Id id, Id replacement) {
+  replacement = resolve(replacement);
+  expect(replacement != id && replacement != Id::none, "a value is defined by itself");
+  erase(id);
+  replacements_[id] = replacement;
+}
+
+void Module::resolve_operands(const Function& function) {
+  for_each_statement(*this, function, [&](Id, Instruction& instruction) { resolve_operands(instruction); });
+}
+
+void Module::set_annotations(Id id, std::vector<Annotation> list) {
+  std::ranges::sort(list);
+  list.erase(std::unique(list.begin(), list.end()), list.end());
+  (*this)[id].decorations = list.empty() ? 0 : static_cast<uint32_t>(annotation_lists_.size());
+  if (!list.empty()) annotation_lists_.push_back(std::move(list));
+}
+
+const Annotation* Module::find_annotation(Id id, Decoration kind, uint32_t member) const {
+  const std::vector<Annotation>& list = annotations(id);
+  const auto key = [](const Annotation& each) { return std::pair(each.member, each.kind); };
+  const auto found = std::ranges::lower_bound(list, std::pair(member, kind), {}, key);
+  return found != list.end() && key(*found) == std::pair(member, kind) ? &*found : nullptr;
+}
+
+bool Module::equal(const Instruction& left, const Instruction& right) const {
+  return left.op == right.op && left.type == right.type && left.flags == right.flags &&
+         left.operands == right.operands && left.literals == right.literals &&
+         (left.decorations == right.decorations ||
+          annotation_lists_[left.decorations] == annotation_lists_[right.decorations]);
+}
+
+bool Module::has(Capability capability) const {
+  return std::ranges::find(capabilities, capability) != capabilities.end();
+}
+
+}  // namespace baker::ir

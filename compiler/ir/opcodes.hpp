@@ -1,0 +1,32 @@
+// What each opcode may do, and so how freely it may be moved, merged and dropped.
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "compiler/spirv/enums.hpp"
+
+namespace baker::ir {
+
+enum class OpClass : uint8_t {
+  opaque,       ///< Anything may happen. It stays in place, and no memory access or convergent op passes it.
+  pure,         ///< A function of its operands that is safe to run for any of them.
+  guarded,      ///< The same, but it may not run where the program did not run it.
+  block_local,  ///< Guarded, and its result may be used only in its own block.
+  convergent,   ///< Its result depends on which invocations run it together, so it never leaves its block.
+  reads,
+  writes,
+  control,  ///< Phis, merge annotations and branches.
+};
+
+extern const std::array<OpClass, opcode_limit> opcode_classes;
+
+/// `analysis/effects.hpp` refines this with what the operands tell.
+inline OpClass class_of(Op op) { return opcode_classes[static_cast<uint16_t>(op)]; }
+
+/// The opcode that gives the same result with two operands swapped: itself when commutative, > for <.
+std::optional<Op> mirrored(Op op);
+
+constexpr bool is_access_chain(Op op) { return op == Op::AccessChain || op == Op::InBoundsAccessChain; }
+
+}  // namespace baker::ir

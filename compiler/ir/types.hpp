@@ -1,0 +1,24 @@
+#pragma once
+
+#include "compiler/ir/module.hpp"
+
+namespace baker::ir {
+
+/// A scalar type, or with `lanes` above 1 a vector of it. `bits` is ignored for booleans.
+Id numeric_type(Module& module, Scalar scalar, uint32_t bits, uint32_t lanes = 1);
+inline Id bool_type(Module& module, uint32_t lanes = 1) {
+  return numeric_type(module, Scalar::boolean, 1, lanes);
+}
+Id pointer_type(Module& module, StorageClass storage, Id pointee);
+
+/// Of a pointer value.
+Id pointee_type(const Module& module, Id pointer);
+StorageClass storage_of(const Module& module, Id pointer);
+
+/// Of a vector, matrix, array or struct. Zero for other types, and when the length is not a plain constant.
+uint32_t element_count(const Module& module, Id type);
+Id element_type(const Module& module, Id type, uint32_t index);
+/// What is left of a type under all its levels of array.
+Id without_arrays(const Module& module, Id type);
+
+}  // namespace baker::ir

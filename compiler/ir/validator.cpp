@@ -1,0 +1,170 @@
+#include "compiler/ir/validator.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "compiler/analysis/cfg.hpp"
+#include "compiler/analysis/effects.hpp"
+#include "compiler/ir/blocks.hpp"
+#include "compiler/spirv/grammar.hpp"
+#include "compiler/spirv/operands.hpp"
+
+namespace baker::ir {
+namespace {
+
+bool is_branch(Op op) { return op == Op::Branch || op == Op::BranchConditional || op == Op::Switch; }
+
+class StructureCheck {
+ public:
+  explicit StructureCheck(const Module& module)
+      : module_(module), owners_(module.id_count()), seen_(module.id_count()) {
+    for (const Function& function : module.functions) {
+      for (const std::vector<Id>* list : {&function.parameters, &function.variables, &function.blocks}) {
+        for (Id id : *list) owners_[id] = function.id;
+      }
+    }
+  }
+
+  void check(const Function& function) {
+    function_ = function.id;
+    for (Id variable : function.variables) {
+      require(module_[module_[variable].type].op == Op::TypePointer, variable, "is not a pointer");
+      for (Id initializer : module_[variable].operands) {
+        require(module_[initializer].block == Id::none && owners_.get(initializer) == Id::none, variable,
+                "has a local initializer");
+      }
+    }
+    for (Id block : function.blocks) check_shape(block);
+    const Cfg cfg(module_, function);
+    for (Place place = 0; place < cfg.size(); ++place) {
+      for (Id id : module_.code(cfg[place].label)) {
+        module_[id].op == Op::Phi ? check_phi(cfg, place, id) : check_uses(cfg, place, id);
+        seen_.insert(id);
+      }
+    }
+  }
+
+ private:
+  void require(bool holds, Id id, const char* otherwise) const {
+    if (!holds) throw BrokenInvariant{fmt::format("an {} {}", name_of(module_[id].op), otherwise)};
+  }
+
+  bool is_own_label(Id id) const { return module_[id].op == Op::Label && owners_.get(id) == function_; }
+
+  void check_shape(Id block) const {
+    const Id last = module_.terminator(block);
+    const Op op = module_[last].op;
+    require(last != block && !spec_of(op).has_result && op != Op::Store, block,
+            "starts a block that has no terminator");
+    for (Id id : module_.code(block)) {
+      const Instruction& statement = module_[id];
+      const Op before = module_[statement.previous].op;
+      require(statement.block == block && !spec_of(statement.op).is_type, id, "is out of place");
+      if (statement.op == Op::Phi)
+        require(before == Op::Label || before == Op::Phi, id, "follows other code");
+      if (is_branch(statement.op) || statement.op == Op::Return || statement.op == Op::ReturnValue) {
+        require(id == last, id, "does not end its block");
+      }
+      if (statement.op == Op::LoopMerge || statement.op == Op::SelectionMerge) {
+        require(statement.next == last && is_branch(op), id, "is not followed by a branch");
+        for (Id named : statement.operands) require(is_own_label(named), id, "names no block");
+      }
+    }
+    for (Id target : branch_targets(module_, block)) require(is_own_label(target), last, "goes to no block");
+  }
+
+  void check_available(const Cfg& cfg, Id user, Id value, Place use) const {
+    const Instruction& definition = module_[value];
+    require(definition.op != Op::Nop && definition.op != Op::Label, user,
+            "uses something that is not a value");
+    const Id owner = owners_.get(definition.block != Id::none ? definition.block : value);
+    require(owner == function_ || (owner == Id::none && definition.block == Id::none), user,
+            "uses a value from outside its function");
+    if (definition.block == Id::none || !cfg[use].reachable) return;
+    const Place defined = cfg.place_of(value);
+    require(defined != nowhere && cfg.dominates(defined, use) &&
+                (module_[user].op == Op::Phi || seen_.contains(value)),
+            user, "uses a value that does not dominate it");
+  }
+
+  void check_uses(const Cfg& cfg, Place place, Id id) const {
+    const Instruction& statement = module_[id];
+    if (statement.op == Op::Branch || statement.op == Op::LoopMerge || statement.op == Op::SelectionMerge)
+      return;
+    for (Id operand : is_branch(statement.op) ? statement.operands.first(1) : statement.operands) {
+      check_available(cfg, id, operand, place);
+    }
+  }
+
+  void check_phi(const Cfg& cfg, Place place, Id id) {
+    const Ids pairs = module_[id].operands;
+    sources_.clear();
+    for (uint32_t pair = 0; pair < pairs.size(); pair += 2) {
+      require(is_own_label(pairs[pair + 1]), id, "names no block");
+      require(module_[pairs[pair]].type == module_[id].type, id, "has a value of another type");
+      const Place source = cfg.place_of(pairs[pair + 1]);
+      if (source == nowhere) continue;
+      check_available(cfg, id, pairs[pair], source);
+      sources_.push_back(source);
+    }
+    std::ranges::sort(sources_);
+    require(cfg.predecessors(place) == sources_, id, "does not match its block's predecessors");
+  }
+
+  const Module& module_;
+  IdMap<Id> owners_;
+  IdSet seen_;
+  Id function_ = Id::none;
+  std::vector<Place> sources_;
+};
+
+/// Writes a statement's words and has the grammar take them apart again.
+void check_operands(const Module& module, const Instruction& statement) {
+  std::vector<uint32_t> words;
+  encode_operands(statement, words, index_of);
+  const bool wide_cases =
+      statement.op == Op::Switch && module.facts_of_value(statement.operands[0]).bits == 64;
+  DecodedOperands decoded;
+  try {
+    decode_operands(statement.op, words, wide_cases ? 2 : 1, decoded);
+  } catch (const BeyondGrammar& novelty) {
+    throw BrokenInvariant{"the grammar does not know " + novelty.what};
+  }
+  if (Literals(statement.literals) != decoded.literals ||
+      spec_of(statement.op).has_type != (statement.type != Id::none)) {
+    throw BrokenInvariant{fmt::format("an {} has the wrong kinds of operand", name_of(statement.op))};
+  }
+}
+
+}  // namespace
+
+void check_structure(const Module& module) {
+  for (const EntryPoint& entry : module.entry_points) {
+    expect(module[entry.function].op == Op::Function, "an entry point is not a function");
+  }
+  StructureCheck checker(module);
+  for (const Function& function : module.functions) checker.check(function);
+}
+
+void check_module(const Module& module) {
+  check_structure(module);
+  for (const Function& function : module.functions) {
+    for_each_statement(module, function,
+                       [&](Id, const Instruction& statement) { check_operands(module, statement); });
+  }
+}
+
+void check_handles_are_local(const Module& module) {
+  for (const Function& function : module.functions) {
+    for_each_statement(module, function, [&](Id, const Instruction& statement) {
+      for (Id operand : statement.operands) {
+        expect(module[operand].block == statement.block || statement.op == Op::Phi ||
+                   !is_block_local(module, operand),
+               "an image or sampler is used outside the block that made it");
+      }
+    });
+  }
+}
+
+}  // namespace baker::ir

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "compiler/ir/module.hpp"
+
+namespace baker::ir {
+
+/// Throws `BrokenInvariant` unless the module has the structure that passes rely on: whole blocks, nested
+/// constructs, phis that match their edges, definitions that dominate their uses. Types are SPIRV-Tools' to
+/// check.
+void check_structure(const Module& module);
+
+/// The same, and that each statement has the operands that its opcode takes.
+void check_module(const Module& module);
+
+/// Throws if an image or sampler is used outside the block that made it, which SPIRV-Tools checks only in
+/// part.
+void check_handles_are_local(const Module& module);
+
+}  // namespace baker::ir

@@ -1,0 +1,30 @@
+// The order of the passes, and the one runner that skips, times, prints and validates them.
+#pragma once
+
+#include "compiler/backend.hpp"
+#include "compiler/ir/module.hpp"
+
+namespace baker::ir {
+
+/// A module on its way through the passes. They throw `BrokenInvariant`.
+class Pipeline {
+ public:
+  Pipeline(Module module, const BackendOptions& options, const PassObserver& observer)
+      : module_(std::move(module)), options_(options), observer_(observer) {}
+
+  /// The passes that do not depend on constants, which a module's variants can therefore share.
+  void prepare();
+  Pipeline clone() const;
+  /// Binds the constants and runs the rest. An error is the user's: a bad value, or a lowering that cannot apply.
+  Result<Words> finish(const Variant& variant) &&;
+
+ private:
+  class Runner;
+
+  Module module_;
+  const BackendOptions& options_;
+  const PassObserver& observer_;
+  uint32_t passes_run_ = 0;
+};
+
+}  // namespace baker::ir

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <expected>
+#include <span>
+
+#include "compiler/ir/module.hpp"
+
+namespace baker::ir {
+
+struct ReadFailure {
+  std::string message;
+  /// The words form whole instructions, but use something that we do not know. They may well be valid.
+  bool unsupported = false;
+};
+
+/// Names, lines and source text. Dropping them at the door saves every later step the work.
+enum class DebugInfo : uint8_t { drop, keep };
+
+/// Reads any producer's SPIR-V. It checks the layout and that each id is defined once, not types or
+/// dominance.
+std::expected<Module, ReadFailure> read_module(std::span<const uint32_t> words,
+                                               DebugInfo debug_info = DebugInfo::keep);
+
+}  // namespace baker::ir

@@ -1,0 +1,51 @@
+#include "compiler/spirv/resources.hpp"
+
+#include <algorithm>
+
+#include "compiler/analysis/calls.hpp"
+#include "compiler/ir/types.hpp"
+#include "compiler/spirv/reader.hpp"
+
+namespace baker {
+namespace {
+
+using namespace ir;
+
+std::string debug_name(const Module& module, Id id) {
+  const auto named = module.names.find(id);
+  if (named == module.names.end()) return {};
+  const auto own = std::ranges::find(named->second, Annotation::whole, &DebugName::member);
+  return own != named->second.end() ? own->text : std::string();
+}
+
+Resource describe(const Module& module, Id variable) {
+  const auto number = [&](Decoration kind) {
+    const Annotation* annotation = module.find_annotation(variable, kind);
+    return annotation != nullptr ? annotation->literals[0] : 0;
+  };
+  std::string name = debug_name(module, variable);
+  if (name.empty()) name = debug_name(module, without_arrays(module, pointee_type(module, variable)));
+  return {std::move(name), number(Decoration::DescriptorSet), number(Decoration::Binding)};
+}
+
+}  // namespace
+
+Result<std::vector<Resource>> used_resources(std::span<const uint32_t> words) {
+  const auto module = read_module(words);
+  if (!module) return fail("{}", module.error().message);
+  std::vector<Resource> resources;
+  IdSet seen(module->id_count());
+  for (size_t function : callees_first(*module)) {
+    for_each_statement(*module, module->functions[function], [&](Id, const Instruction& statement) {
+      for (Id operand : statement.operands) {
+        if (module->is_decorated(operand, Decoration::Binding) && seen.insert(operand)) {
+          resources.push_back(describe(*module, operand));
+        }
+      }
+    });
+  }
+  std::ranges::sort(resources);
+  return resources;
+}
+
+}  // namespace baker

@@ -1,0 +1,20 @@
+// The three services that come from SPIRV-Tools. Its optimizer is not one of them.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "support/result.hpp"
+#include "support/shader_kinds.hpp"
+
+namespace baker::ir {
+
+/// By the target's rules, or SPIR-V's universal ones. Block layouts are not checked: we never change one.
+Result<void> validate_spirv(std::span<const uint32_t> words, std::optional<Target> target = std::nullopt);
+
+Result<std::string> disassemble(std::span<const uint32_t> words);
+/// Gives a module of SPIR-V 1.6.
+Result<std::vector<uint32_t>> assemble(std::string_view text);
+
+}  // namespace baker::ir
