@@ -1,3 +1,35 @@
 #include "compiler/backend.hpp"
 
-std::vector<std::string_view> baker::lowering_names() { return {}; }
+std::vector<std::string_view> baker::lowering_names() {
+  return {"int64",
+          "matrix",
+          "vector_index",
+          "divide_by_constant",
+          "ldexp",
+          "frexp",
+          "double_dot",
+          "double_mix",
+          "mod",
+          "double_ceil",
+          "double_floor",
+          "double_round",
+          "double_trunc",
+          "double_sign",
+          "pow",
+          "exp",
+          "log",
+          "sqrt_abs",
+          "divide",
+          "clamp",
+          "mul_high",
+          "carry",
+          "borrow",
+          "find_lsb",
+          "find_msb",
+          "bit_count",
+          "bit_reverse",
+          "bit_extract",
+          "bit_insert",
+          "subtract",
+          "vector_construct"};
+}
