@@ -1,15 +1,67 @@
 #include "support/system.hpp"
 
+#include <fcntl.h>
 #include <sched.h>
+#include <sys/file.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
 
+#include <atomic>
+#include <csignal>
+#include <cstdlib>
+#include <system_error>
 #include <thread>
 
 namespace baker {
+namespace {
+
+std::atomic<int> caught_signal = 0;
+
+std::string environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+}  // namespace
 
 unsigned core_count() {
   cpu_set_t allowed;
   if (::sched_getaffinity(0, sizeof allowed, &allowed) != 0) return std::thread::hardware_concurrency();
   return CPU_COUNT(&allowed);
+}
+
+std::optional<std::string> user_cache_folder() {
+  if (std::string folder = environment("XDG_CACHE_HOME"); folder.starts_with('/')) return folder;
+  if (const std::string home = environment("HOME"); !home.empty()) return home + "/.cache";
+  return std::nullopt;
+}
+
+std::optional<unsigned> terminal_columns() {
+  winsize size{};
+  if (environment("TERM") == "dumb" || ::ioctl(STDERR_FILENO, TIOCGWINSZ, &size) != 0) return std::nullopt;
+  return size.ws_col != 0 ? size.ws_col : 80;
+}
+
+void catch_interruption() {
+  struct sigaction action{};
+  action.sa_handler = [](int signal) { caught_signal = signal; };
+  action.sa_flags = SA_RESETHAND | SA_RESTART;
+  ::sigaction(SIGINT, &action, nullptr);
+  ::sigaction(SIGTERM, &action, nullptr);
+}
+
+bool interrupted() { return caught_signal != 0; }
+
+void die_of_interruption() {
+  std::raise(caught_signal);
+  std::_Exit(128 + caught_signal);
+}
+
+Result<Descriptor> lock_folder(const std::string& path) {
+  Descriptor folder(::open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  if (!folder) return fail("cannot open {}: {}", path, std::generic_category().message(errno));
+  ::flock(folder.number(), LOCK_EX);  // A network drive may have no locks, and is still worth baking to.
+  return folder;
 }
 
 }  // namespace baker

@@ -1,9 +1,33 @@
 // Small facts about the machine and this process.
 #pragma once
 
+#include <optional>
+#include <string>
+
+#include "support/descriptor.hpp"
+#include "support/result.hpp"
+
 namespace baker {
 
 /// The cores that this process may run on.
 unsigned core_count();
+
+/// Opens the running program, even after its file has been replaced.
+inline constexpr const char* own_program = "/proc/self/exe";
+
+/// Where programs keep this user's caches. Empty for a user without a home.
+std::optional<std::string> user_cache_folder();
+
+/// The width of the terminal that standard error goes to, if it is one that can redraw a line.
+std::optional<unsigned> terminal_columns();
+
+/// From now on the first Ctrl-C or SIGTERM only makes `interrupted` true. A second one ends the process.
+void catch_interruption();
+bool interrupted();
+/// Ends the process as the caught signal would have, so that a shell or a build tool stops too.
+[[noreturn]] void die_of_interruption();
+
+/// Waits until no other process holds the folder, and holds it while the descriptor is open.
+Result<Descriptor> lock_folder(const std::string& path);
 
 }  // namespace baker

@@ -1,0 +1,11 @@
+#include "support/descriptor.hpp"
+
+#include <unistd.h>
+
+namespace baker {
+
+Descriptor::~Descriptor() {
+  if (number_ >= 0) ::close(number_);
+}
+
+}  // namespace baker

@@ -1,0 +1,41 @@
+#include "support/file_stamp.hpp"
+
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <ctime>
+
+namespace baker {
+namespace {
+
+constexpr int64_t second = 1'000'000'000;
+
+int64_t nanoseconds(const timespec& time) {
+  constexpr int64_t furthest = INT64_MAX / second - 10;
+  return std::clamp<int64_t>(time.tv_sec, -furthest, furthest) * second + time.tv_nsec;
+}
+
+}  // namespace
+
+bool FileStamp::settled_by(int64_t moment) const {
+  // The kernel's file clock ticks every 10 ms at worst. Whole seconds suggest FAT, which counts in twos.
+  const int64_t margin = changed % second == 0 ? 3 * second : second / 20;
+  return std::max(modified, changed) + margin < moment;
+}
+
+std::optional<FileStamp> stamp_of(const std::string& path) {
+  struct stat status{};
+  if (::stat(path.c_str(), &status) != 0 || S_ISDIR(status.st_mode)) return std::nullopt;
+  return FileStamp{.size = static_cast<uint64_t>(status.st_size),
+                   .inode = status.st_ino,
+                   .modified = nanoseconds(status.st_mtim),
+                   .changed = nanoseconds(status.st_ctim)};
+}
+
+int64_t wall_clock() {
+  timespec now{};
+  ::clock_gettime(CLOCK_REALTIME, &now);
+  return nanoseconds(now);
+}
+
+}  // namespace baker

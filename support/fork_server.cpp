@@ -1,0 +1,214 @@
+// A message is a 64-bit length and that many bytes. The server's socket is its standard input; a command
+// is a letter and its argument, and is answered with one int.
+#include "support/fork_server.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstring>
+#include <optional>
+#include <system_error>
+
+#include "support/serialize.hpp"
+#include "support/system.hpp"
+
+namespace baker {
+namespace {
+
+constexpr char prepare_command = 'p';
+constexpr char fork_command = 'f';
+constexpr char end_command = 'e';
+constexpr int low_priority_niceness = 15;
+
+std::unexpected<Error> cannot_start(int error) {
+  return fail("could not be started: {}", std::generic_category().message(error));
+}
+
+Result<std::pair<Descriptor, Descriptor>> socket_pair() {
+  int ends[2];
+  if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) return cannot_start(errno);
+  return std::pair(Descriptor(ends[0]), Descriptor(ends[1]));
+}
+
+/// The length that starts a message, with room for a socket to travel along.
+struct Header {
+  uint64_t length = 0;
+  iovec part{&length, sizeof length};
+  alignas(cmsghdr) char control[CMSG_SPACE(sizeof(int))] = {};
+  msghdr message{.msg_iov = &part, .msg_iovlen = 1, .msg_control = control, .msg_controllen = sizeof control};
+};
+
+bool send_message(int socket, std::string_view bytes, int passed_socket = -1) {
+  Header header{.length = bytes.size()};
+  if (passed_socket >= 0) {
+    cmsghdr* rights = CMSG_FIRSTHDR(&header.message);
+    *rights = {.cmsg_len = CMSG_LEN(sizeof(int)), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
+    std::memcpy(CMSG_DATA(rights), &passed_socket, sizeof(int));
+  } else {
+    header.message.msg_controllen = 0;
+  }
+  if (TEMP_FAILURE_RETRY(::sendmsg(socket, &header.message, MSG_NOSIGNAL)) != sizeof header.length)
+    return false;
+  while (!bytes.empty()) {
+    const ssize_t count = TEMP_FAILURE_RETRY(::send(socket, bytes.data(), bytes.size(), MSG_NOSIGNAL));
+    if (count < 0) return false;
+    bytes.remove_prefix(count);
+  }
+  return true;
+}
+
+std::optional<std::string> receive_message(int socket, Descriptor* passed_socket = nullptr) {
+  Header header;
+  if (TEMP_FAILURE_RETRY(::recvmsg(socket, &header.message, MSG_WAITALL)) != sizeof header.length) return {};
+  if (const cmsghdr* rights = CMSG_FIRSTHDR(&header.message); rights != nullptr && passed_socket != nullptr) {
+    int number = -1;
+    std::memcpy(&number, CMSG_DATA(rights), sizeof number);
+    *passed_socket = Descriptor(number);
+  }
+  std::string bytes(header.length, '\0');
+  for (size_t filled = 0; filled < bytes.size();) {
+    const ssize_t count = TEMP_FAILURE_RETRY(::recv(socket, &bytes[filled], bytes.size() - filled, 0));
+    if (count <= 0) return {};
+    filled += count;
+  }
+  return bytes;
+}
+
+bool has_news(int socket, std::chrono::milliseconds patience) {
+  pollfd watched{.fd = socket, .events = POLLIN};
+  return TEMP_FAILURE_RETRY(::poll(&watched, 1, static_cast<int>(patience.count()))) != 0;
+}
+
+int wait_for(int process) {
+  int status = 0;
+  TEMP_FAILURE_RETRY(::waitpid(process, &status, 0));
+  return status;
+}
+
+/// Returns the worker's process id, or minus an errno value.
+int fork_worker(const Descriptor& socket, bool low_priority,
+                const std::function<std::string(std::string_view)>& work) {
+  const int process = ::fork();
+  if (process != 0) return process > 0 ? process : -errno;
+  ::close(STDIN_FILENO);
+  ::prctl(PR_SET_PDEATHSIG, SIGKILL);  // One that hangs would not notice that its caller has gone.
+  if (low_priority) ::setpriority(PRIO_PROCESS, 0, low_priority_niceness);
+  while (const std::optional<std::string> request = receive_message(socket.number())) {
+    if (!send_message(socket.number(), work(*request))) break;
+  }
+  ::_exit(0);
+}
+
+}  // namespace
+
+Result<std::shared_ptr<ForkServer>> ForkServer::start(const char* argument) {
+  auto ends = socket_pair();
+  if (!ends) return failure_of(ends);
+  posix_spawn_file_actions_t actions;
+  ::posix_spawn_file_actions_init(&actions);
+  ::posix_spawn_file_actions_adddup2(&actions, ends->second.number(), STDIN_FILENO);
+  // Standard output may be a binary or JSON, into which a library must not print.
+  ::posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+  ::posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
+
+  // Ctrl-C reaches the whole process group, but the caller decides when its workers stop.
+  sigset_t blocked;
+  ::sigemptyset(&blocked);
+  ::sigaddset(&blocked, SIGINT);
+  ::sigaddset(&blocked, SIGTERM);
+  posix_spawnattr_t attributes;
+  ::posix_spawnattr_init(&attributes);
+  ::posix_spawnattr_setsigmask(&attributes, &blocked);
+  ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+
+  char* const words[] = {program_invocation_name, const_cast<char*>(argument), nullptr};
+  int process = 0;
+  const int error = ::posix_spawn(&process, own_program, &actions, &attributes, words, environ);
+  ::posix_spawnattr_destroy(&attributes);
+  ::posix_spawn_file_actions_destroy(&actions);
+  if (error != 0) return cannot_start(error);
+  return std::make_shared<ForkServer>(std::move(ends->first), process);
+}
+
+ForkServer::~ForkServer() {
+  socket_ = Descriptor();
+  wait_for(process_);
+}
+
+Result<int> ForkServer::ask(std::string_view command, int passed_socket) {
+  const std::scoped_lock lock(mutex_);
+  std::optional<std::string> answer;
+  if (send_message(socket_.number(), command, passed_socket)) answer = receive_message(socket_.number());
+  if (!answer) return fail("crashed as it started");
+  return deserialize<int>(*answer);
+}
+
+Result<void> ForkServer::prepare(std::string_view request) {
+  if (const Result<int> done = ask(prepare_command + std::string(request)); !done) return failure_of(done);
+  return {};
+}
+
+Result<std::unique_ptr<WorkerProcess>> ForkServer::fork(bool low_priority) {
+  auto ends = socket_pair();
+  if (!ends) return failure_of(ends);
+  const Result<int> process = ask(fork_command + serialize(low_priority), ends->second.number());
+  if (!process) return failure_of(process);
+  if (*process < 0) return cannot_start(-*process);
+  return std::make_unique<WorkerProcess>(shared_from_this(), std::move(ends->first), *process);
+}
+
+std::string ForkServer::end(int worker) {
+  const Result<int> status = ask(end_command + serialize(worker));
+  if (!status) return "crashed";
+  if (WIFSIGNALED(*status)) return fmt::format("crashed ({})", ::sigdescr_np(WTERMSIG(*status)));
+  return fmt::format("exited with status {}", WEXITSTATUS(*status));
+}
+
+WorkerProcess::~WorkerProcess() {
+  if (process_ != 0) server_->end(process_);
+}
+
+Result<std::string> WorkerProcess::call(std::string_view request, std::chrono::milliseconds time_limit) {
+  const bool sent = send_message(socket_.number(), request);
+  const bool late = sent && !has_news(socket_.number(), time_limit);
+  if (sent && !late) {
+    if (std::optional<std::string> reply = receive_message(socket_.number())) return std::move(*reply);
+  }
+  const std::string fate = server_->end(std::exchange(process_, 0));
+  if (late) return fail("was stopped after {:g} s", std::chrono::duration<double>(time_limit).count());
+  return fail("{}", fate);
+}
+
+bool WorkerProcess::is_alive() const { return !has_news(socket_.number(), {}); }
+
+void serve_forks(const std::function<void(std::string_view)>& prepare,
+                 const std::function<std::string(std::string_view)>& work) {
+  ::prctl(PR_SET_NAME, "baker-worker");
+  std::signal(SIGCHLD, SIG_DFL);  // Ignoring it is inherited, and would free a worker's id before `end`.
+  while (true) {
+    Descriptor passed;
+    const std::optional<std::string> command = receive_message(STDIN_FILENO, &passed);
+    if (!command) ::_exit(0);
+    const std::string_view argument = std::string_view(*command).substr(1);
+    int answer = 0;
+    if (command->front() == prepare_command) {
+      prepare(argument);
+    } else if (command->front() == fork_command) {
+      answer = fork_worker(passed, deserialize<bool>(argument).value(), work);
+    } else {
+      const int worker = deserialize<int>(argument).value();
+      ::kill(worker, SIGKILL);
+      answer = wait_for(worker);
+    }
+    send_message(STDIN_FILENO, serialize(answer));
+  }
+}
+
+}  // namespace baker
