@@ -9,6 +9,10 @@ int report(const Error& error, int status) {
   return status;
 }
 
+std::string counted(uint64_t count, const char* noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
 CommonFlags::CommonFlags(Arguments& arguments) {
   arguments.option("-m,--manifest", "FILE", manifest, "The project's manifest (default: baker.yaml)");
   arguments.option("--profile", "NAME", profile, "Apply this profile of the manifest");

@@ -17,6 +17,9 @@ inline constexpr int exit_usage = 2;   ///< A wrong call or manifest.
 /// Prints `baker: error: ...` and returns `status`.
 int report(const Error& error, int status = exit_failed);
 
+/// "1 shader", "2 shaders".
+std::string counted(uint64_t count, const char* noun);
+
 /// The flags that every command takes, so that a script can pass one set to all of them.
 struct CommonFlags {
   explicit CommonFlags(Arguments& arguments);

@@ -1,0 +1,44 @@
+#include "baker/cli/project_flags.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "support/system.hpp"
+
+namespace baker::cli {
+
+std::string cache_path(const std::string& flag) {
+  if (!flag.empty()) return flag;
+  if (const char* chosen = std::getenv("BAKER_CACHE"); chosen != nullptr && *chosen != '\0') return chosen;
+  const std::optional<std::string> folder = user_cache_folder();
+  return folder ? *folder + "/shader-baker/cache.db" : "";
+}
+
+std::unique_ptr<cache::Cache> open_cache(bool no_cache, const std::string& flag) {
+  const std::string path = cache_path(flag);
+  if (no_cache || path.empty()) return nullptr;
+  return std::make_unique<cache::Cache>(
+      path, [](const std::string& message) { fmt::print(stderr, "baker: warning: {}\n", message); });
+}
+
+config::LoadSettings load_settings(const CommonFlags& flags) { return {flags.profile, lowering_names()}; }
+
+std::optional<config::Project> load_project(const CommonFlags& flags) {
+  config::LoadedManifest loaded = config::load_manifest(flags.manifest, load_settings(flags));
+  print_diagnostics(loaded.diagnostics);
+  return std::move(loaded.project);
+}
+
+void print_diagnostics(std::span<const Diagnostic> diagnostics) {
+  for (const Diagnostic& each : diagnostics) fmt::print(stderr, "{}\n", to_string(each));
+}
+
+bool print_problems(std::span<const engine::Problem> problems) {
+  for (const engine::Problem& each : problems) {
+    fmt::print(stderr, "{}{}\n", each.diagnostic.file.empty() ? "baker: " : "", to_string(each));
+  }
+  return std::ranges::any_of(problems,
+                             [](const auto& each) { return each.diagnostic.severity == Severity::error; });
+}
+
+}  // namespace baker::cli

@@ -1,0 +1,292 @@
+// A batch goes in rounds. A round looks all its units up, groups the misses by program, and compiles
+// each program once, the longest first. The first round groups by tokens, which know no lines. So when
+// a program turns out to have messages, its units whose lines differ from the compiled one's go round
+// again, grouped by positions; and when a pruned program fails, all go round again, whole.
+#include "baker/engine/batch.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <map>
+
+#include "support/parallel.hpp"
+
+namespace baker::engine {
+namespace {
+
+struct Attempt {
+  size_t unit = 0;
+  bool whole = false;       ///< Do not prune.
+  bool positional = false;  ///< Share a compile only with units whose tokens are on the same lines.
+};
+
+/// An attempt that the cache could not settle.
+struct Miss {
+  Attempt attempt;
+  Hash program;  ///< Equal for attempts that one run of the front end can serve.
+};
+
+/// The misses of one program. The first one's text is compiled.
+using Task = std::vector<Attempt>;
+
+/// A unit, made for an attempt, less the variants that have their outcome.
+struct OpenUnit {
+  Attempt attempt;
+  Unit unit;
+  const SourceSummary* summary = nullptr;
+
+  Hash key(const Variant& variant, bool positional) const {
+    return compile_key(positional ? summary->positional_hash : summary->token_hash, unit.options, variant);
+  }
+};
+
+/// One variant of a job that has run.
+struct Product {
+  std::optional<Stored> stored;  ///< Empty when it failed, or only errors were looked for.
+  std::string bytes;
+  std::vector<Diagnostic> errors;
+  float seconds = 0;
+  bool handed_out = false;
+};
+
+class Batch {
+ public:
+  Batch(const Units& units, Preprocessor& preprocessor, Results& results, Workers& workers,
+        const EngineOptions& options, const Control& control)
+      : units_(units),
+        preprocessor_(preprocessor),
+        results_(results),
+        workers_(workers),
+        options_(options),
+        control_(control) {}
+
+  BatchResult run() {
+    result_.outcomes.resize(units_.positions);
+    result_.summaries.resize(units_.count);
+    for (size_t unit = 0; unit < units_.count; ++unit) next_round_.push_back({unit});
+    while (!next_round_.empty()) {
+      std::ranges::sort(next_round_, {}, &Attempt::unit);
+      const std::vector<Task> tasks = plan(std::exchange(next_round_, {}));
+      if (control_.goal != Goal::look_up) for_each(tasks.size(), [&](size_t at) { compile(tasks[at]); });
+    }
+    results_.flush();
+    result_.front_end_runs = front_end_runs_;
+    return std::move(result_);
+  }
+
+ private:
+  void for_each(size_t count, const std::function<void(size_t)>& work) const {
+    parallel_for(count, options_.threads, [&](size_t at) {
+      if (!control_.cancelled || !control_.cancelled()) work(at);
+    });
+  }
+
+  Span span(const char* name, const Attempt& attempt) const {
+    return Span(options_.trace, name, options_.trace != nullptr ? units_.label(attempt.unit) : "");
+  }
+
+  std::vector<Task> plan(const std::vector<Attempt>& attempts) {
+    std::vector<std::optional<Miss>> misses(attempts.size());
+    for_each(attempts.size(), [&](size_t at) { misses[at] = plan_one(attempts[at]); });
+    std::vector<Task> tasks;
+    std::unordered_map<Hash, size_t> task_of;
+    for (const std::optional<Miss>& miss : misses) {
+      if (!miss) continue;
+      const auto [found, is_new] = task_of.try_emplace(miss->program, tasks.size());
+      if (is_new) tasks.emplace_back();
+      tasks[found->second].push_back(miss->attempt);
+    }
+    std::ranges::stable_sort(tasks, std::greater(), [&](const Task& task) {
+      return result_.summaries[task.front().unit]->files.size();
+    });
+    return tasks;
+  }
+
+  std::optional<Miss> plan_one(const Attempt& attempt) {
+    const Span traced = span("plan", attempt);
+    OpenUnit open = open_unit(attempt);
+    result_.summaries[attempt.unit] = preprocessor_.summarize(open.unit.source, open.unit.options);
+    open.summary = result_.summaries[attempt.unit].get();
+    if (has_errors(open.summary->diagnostics)) {
+      for (const size_t position : open.unit.positions) finish(open, position, {}, {});
+      return std::nullopt;
+    }
+    if (take_from_cache(open)) return std::nullopt;
+    // The first to miss has the workers warm up, while the other threads go on planning.
+    if (control_.goal != Goal::look_up && units_.count > 1 && !warming_.test_and_set()) {
+      workers_.warm_up({preprocessor_.text(open.unit.source, open.unit.options), open.unit.options},
+                       control_.priority);
+    }
+    return Miss{attempt, open.key({}, attempt.positional)};
+  }
+
+  OpenUnit open_unit(const Attempt& attempt) const {
+    OpenUnit open{attempt, units_.make(attempt.unit), result_.summaries[attempt.unit].get()};
+    if (attempt.whole || control_.goal == Goal::errors) open.unit.source.prune = false;
+    drop_finished(open.unit);
+    return open;
+  }
+
+  void drop_finished(Unit& unit) const {
+    size_t kept = 0;
+    for (size_t at = 0; at < unit.positions.size(); ++at) {
+      if (result_.outcomes[unit.positions[at]].origin != Origin::unfinished) continue;
+      std::swap(unit.variants[kept], unit.variants[at]);
+      unit.positions[kept++] = unit.positions[at];
+    }
+    unit.variants.resize(kept);
+    unit.positions.resize(kept);
+  }
+
+  /// Returns whether that settled all its variants.
+  bool take_from_cache(OpenUnit& open) {
+    if (control_.goal == Goal::errors) return false;
+    for (size_t at = 0; at < open.unit.variants.size(); ++at) {
+      const size_t position = open.unit.positions[at];
+      Hash key = result_.outcomes[position].key = open.key(open.unit.variants[at], false);
+      std::optional<Stored> stored = results_.find(key);
+      if (!stored) stored = results_.find(key = open.key(open.unit.variants[at], true));
+      if (!stored) continue;
+      const auto read = [&] { return results_.read(key, stored->binary); };
+      deliver(open, position, {.origin = Origin::cached, .key = key}, *stored, read);
+    }
+    drop_finished(open.unit);
+    return open.unit.variants.empty();
+  }
+
+  void compile(const Task& task) {
+    const Span traced = span("compile", task.front());
+    OpenUnit leader = open_unit(task.front());
+    const Results::Claim claim(results_, leader.key({}, false));
+
+    // Another call or process may have stored some of them since they were planned.
+    Job job{.options = leader.unit.options};
+    Task waiting;
+    for (const Attempt& attempt : task) {
+      OpenUnit open = open_unit(attempt);
+      if (take_from_cache(open)) continue;
+      waiting.push_back(attempt);
+      for (Variant& variant : open.unit.variants) {
+        if (control_.goal == Goal::binaries && std::ranges::count(job.variants, variant) == 0) {
+          job.variants.push_back(std::move(variant));
+        }
+      }
+    }
+    if (waiting.empty()) return;
+    if (waiting.front().unit != leader.attempt.unit) leader = open_unit(waiting.front());
+    job.source = preprocessor_.text(leader.unit.source, leader.unit.options);
+
+    ++front_end_runs_;
+    const Result<JobResult> ran = workers_.run(job, control_.priority);
+    std::vector<Product> products = keep(leader, job, ran);
+    for (const Attempt& attempt : waiting) hand_out(open_unit(attempt), leader, job, ran, products);
+  }
+
+  /// Stores what the job made. There is one product for each of its variants, or one if it has none.
+  std::vector<Product> keep(const OpenUnit& leader, const Job& job, const Result<JobResult>& ran) {
+    std::vector<Product> products(std::max<size_t>(job.variants.size(), 1));
+    for (size_t at = 0; at < products.size(); ++at) {
+      Product& product = products[at];
+      if (!ran || at >= ran->binaries.size() || !ran->binaries[at]) {
+        if (!ran || at < ran->binaries.size()) {
+          product.errors = {{.message = (ran ? ran->binaries[at].error() : ran.error()).message}};
+        }
+        continue;
+      }
+      const Binary& binary = *ran->binaries[at];
+      product.bytes.assign(reinterpret_cast<const char*>(binary.words.data()), binary.words.size() * 4);
+      product.stored = {hash_bytes(product.bytes), ran->diagnostics, binary.unoptimized_because};
+      product.seconds = static_cast<float>(ran->front_end_seconds + ran->back_end_seconds) / products.size();
+      const bool shareable = !job.options.backend.debug && binary.unoptimized_because.empty();
+      results_.add(leader.key(job.variants[at], !ran->diagnostics.empty()), *product.stored, product.bytes,
+                   shareable, product.seconds);
+    }
+    return products;
+  }
+
+  void hand_out(const OpenUnit& open, const OpenUnit& leader, const Job& job, const Result<JobResult>& ran,
+                std::vector<Product>& products) {
+    const std::span<const Diagnostic> messages = ran ? ran->diagnostics : std::span<const Diagnostic>();
+    const bool blame_whole = has_errors(messages) && open.summary->pruned;
+    if (blame_whole ||
+        (!messages.empty() && open.summary->positional_hash != leader.summary->positional_hash)) {
+      const std::scoped_lock lock(mutex_);
+      next_round_.push_back({open.attempt.unit, open.attempt.whole || blame_whole, true});
+      return;
+    }
+    for (size_t at = 0; at < open.unit.variants.size(); ++at) {
+      const Variant& variant = open.unit.variants[at];
+      Product& product = products[std::ranges::find(job.variants, variant) - job.variants.begin()];
+      const bool first = !std::exchange(product.handed_out, true);
+      const Outcome outcome{.origin = first ? Origin::compiled : Origin::duplicate,
+                            .key = open.key(variant, !messages.empty()),
+                            .seconds = first ? product.seconds : 0};
+      if (product.stored) {
+        deliver(open, open.unit.positions[at], outcome, *product.stored, [&] { return product.bytes; });
+        continue;
+      }
+      std::vector<Diagnostic> all(messages.begin(), messages.end());
+      all.insert(all.end(), product.errors.begin(), product.errors.end());
+      finish(open, open.unit.positions[at], outcome, std::move(all));
+    }
+  }
+
+  /// Leaves the permutation unfinished if the sink wants bytes that the cache has lost.
+  void deliver(const OpenUnit& open, size_t position, Outcome outcome, const Stored& stored,
+               const std::function<std::optional<std::string>()>& read) {
+    std::vector<Diagnostic> messages = stored.warnings;
+    outcome.binary = stored.binary;
+    outcome.unoptimized = !stored.unoptimized_because.empty();
+    if (outcome.unoptimized) {
+      messages.push_back({.severity = options_.strict ? Severity::error : Severity::warning,
+                          .message = "left unoptimized: " + stored.unoptimized_because});
+    }
+    if (control_.sink != nullptr && !has_errors(messages) && control_.sink->wants(position, stored.binary)) {
+      const std::optional<std::string> bytes = read();
+      if (!bytes) return;
+      const Span traced(options_.trace, "write");
+      control_.sink->take(position, stored.binary, *bytes);
+    }
+    finish(open, position, std::move(outcome), std::move(messages));
+  }
+
+  void finish(const OpenUnit& open, size_t position, Outcome outcome, std::vector<Diagnostic> messages) {
+    for (Diagnostic& message : messages) {
+      if (message.file.empty()) message.file = open.unit.source.path;
+    }
+    messages.insert(messages.begin(), open.summary->diagnostics.begin(), open.summary->diagnostics.end());
+    if (has_errors(messages)) outcome.origin = Origin::failed;
+    if (!messages.empty()) {
+      // Thousands of permutations may have the same long list.
+      const std::scoped_lock lock(mutex_);
+      auto& shared = distinct_messages_[messages];
+      if (!shared) shared = std::make_shared<const std::vector<Diagnostic>>(std::move(messages));
+      outcome.messages = shared;
+    }
+    result_.outcomes[position] = std::move(outcome);
+    if (control_.progress) control_.progress(++done_, units_.positions);
+  }
+
+  const Units& units_;
+  Preprocessor& preprocessor_;
+  Results& results_;
+  Workers& workers_;
+  const EngineOptions& options_;
+  const Control& control_;
+
+  BatchResult result_;  ///< A unit's elements are touched by one thread at a time.
+  std::atomic<uint64_t> done_ = 0;
+  std::atomic<uint64_t> front_end_runs_ = 0;
+  std::atomic_flag warming_;
+  std::mutex mutex_;
+  std::vector<Attempt> next_round_;
+  std::map<std::vector<Diagnostic>, std::shared_ptr<const std::vector<Diagnostic>>> distinct_messages_;
+};
+
+}  // namespace
+
+BatchResult run_batch(const Units& units, Preprocessor& preprocessor, Results& results, Workers& workers,
+                      const EngineOptions& options, const Control& control) {
+  return Batch(units, preprocessor, results, workers, options, control).run();
+}
+
+}  // namespace baker::engine

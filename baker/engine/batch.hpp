@@ -1,0 +1,39 @@
+// One call's way through the engine. It knows sources and options, but no manifest.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "baker/engine/engine.hpp"
+#include "baker/engine/results.hpp"
+#include "baker/engine/workers.hpp"
+
+namespace baker::engine {
+
+/// One run of the front end, and the binaries that are made from it.
+struct Unit {
+  SourceRequest source;
+  CompileOptions options;
+  std::vector<Variant> variants;
+  std::vector<size_t> positions;  ///< Of each variant's outcome.
+};
+
+/// Units are large and quick to make, so a bake makes each when it needs it.
+struct Units {
+  size_t count = 0;
+  size_t positions = 0;
+  std::function<Unit(size_t)> make;
+  std::function<std::string(size_t)> label;  ///< For the trace.
+};
+
+struct BatchResult {
+  std::vector<Outcome> outcomes;
+  std::vector<std::shared_ptr<const SourceSummary>> summaries;  ///< For each unit; null if never reached.
+  uint64_t front_end_runs = 0;
+};
+
+BatchResult run_batch(const Units& units, Preprocessor& preprocessor, Results& results, Workers& workers,
+                      const EngineOptions& options, const Control& control);
+
+}  // namespace baker::engine

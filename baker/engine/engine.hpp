@@ -1,0 +1,103 @@
+// The one way from a shader to its binary: preprocess, key, look up, compile in a worker, store.
+// `bake`, `serve` and `glslc` all go through it, so they give the same bytes.
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "baker/engine/outcome.hpp"
+#include "baker/engine/problems.hpp"
+#include "baker/engine/project_files.hpp"
+#include "compiler/source/preprocessor.hpp"
+#include "config/permutations.hpp"
+
+namespace baker::cache {
+class Cache;
+}
+
+namespace baker::engine {
+
+class Trace;
+
+struct EngineOptions {
+  cache::Cache* cache = nullptr;  ///< None for a run that neither looks up nor stores.
+  unsigned threads = 1;           ///< For each call.
+  bool strict = false;            ///< A module that was left unoptimized is a failure.
+  std::chrono::milliseconds job_time_limit = std::chrono::minutes(10);
+  Trace* trace = nullptr;
+};
+
+/// Some permutations of one shader.
+struct Selection {
+  const config::Shader* shader = nullptr;
+  std::vector<config::Permutation> permutations;
+};
+
+/// The named shaders, or all when `names` is empty, in the manifest's order.
+Result<std::vector<const config::Shader*>> find_shaders(const config::Project& project,
+                                                        const std::vector<std::string>& names);
+
+/// Every permutation of those.
+Result<std::vector<Selection>> select_shaders(const config::Project& project,
+                                              const std::vector<std::string>& names = {});
+
+struct ShaderReport {
+  std::vector<Outcome> outcomes;  ///< In the order of the selection.
+  std::vector<Problem> problems;
+  /// Mistakes in the manifest's axes. They hold only when the selection was the whole shader.
+  std::vector<Diagnostic> axis_warnings;
+  std::vector<KnownFile> inputs;  ///< Every path that was read or looked for in vain.
+};
+
+struct Report {
+  std::vector<ShaderReport> shaders;  ///< In the order of the selections.
+  Counts counts;
+  bool cancelled = false;
+
+  /// Of all the shaders, each once, with the warnings about axes.
+  std::vector<Problem> problems() const;
+};
+
+/// One permutation with its bytes.
+struct Single {
+  Outcome outcome;
+  std::string binary;
+  std::vector<KnownFile> inputs;
+};
+
+/// Any number of threads may call it at once. Each call reads the files afresh; the workers stay warm.
+/// The program's `main` must start with `serve_if_worker`.
+class Engine {
+ public:
+  explicit Engine(const EngineOptions& options);
+  ~Engine();
+
+  /// Results are in the cache when it returns. `control.sink` sees them by their position among all the
+  /// selected permutations.
+  Report bake(const config::Project& project, const std::vector<Selection>& selections,
+              const Control& control = {});
+
+  /// Goes ahead of background bakes.
+  Single bake_one(const config::Project& project, const config::Shader& shader,
+                  const config::Permutation& permutation);
+
+  /// The same for a file outside any project. `inputs` stays empty: the summary of `request` has them.
+  Single compile(Preprocessor& preprocessor, const SourceRequest& request, const CompileOptions& options,
+                 const Variant& variant = {});
+  /// For the `Preprocessor` that goes to `compile`.
+  PredefinedMemo predefined_memo() const;
+
+  /// Has a worker ready for each of the project's shaders, so that the first edit does not wait for one.
+  void warm_up(const config::Project& project);
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+/// Workers are this same program, started again. In one of them, this does the work and never returns.
+void serve_if_worker(int count, char** arguments);
+
+}  // namespace baker::engine

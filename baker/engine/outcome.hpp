@@ -1,0 +1,76 @@
+// How a caller steers a bake, and what it learns of each permutation.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "support/diagnostic.hpp"
+#include "support/hash.hpp"
+
+namespace baker::engine {
+
+enum class Origin : uint8_t {
+  unfinished,  ///< The bake was cancelled first, or only looked in the cache.
+  failed,
+  cached,
+  compiled,
+  duplicate,  ///< Another permutation of this bake is the same program, and that one was compiled.
+};
+
+struct Outcome {
+  Origin origin = Origin::unfinished;
+  bool unoptimized = false;
+  Hash key;
+  Hash binary;        ///< The content hash, unless it is unfinished or failed.
+  float seconds = 0;  ///< Spent in the compiler on its behalf.
+  std::shared_ptr<const std::vector<Diagnostic>> messages;  ///< Null when there is none.
+
+  bool succeeded() const { return origin != Origin::unfinished && origin != Origin::failed; }
+  /// Their paths are relative to the project.
+  std::span<const Diagnostic> diagnostics() const {
+    return messages ? std::span<const Diagnostic>(*messages) : std::span<const Diagnostic>();
+  }
+};
+
+struct Counts {
+  uint64_t permutations = 0;
+  uint64_t compiled = 0;  ///< Runs of the front end.
+  uint64_t cached = 0;    ///< Permutations that were in the cache.
+  uint64_t failed = 0;
+  uint64_t unoptimized = 0;
+};
+
+/// Takes the binaries as they come, on any thread, so that a bake need not hold them.
+class BinarySink {
+ public:
+  virtual ~BinarySink() = default;
+  /// Saying no saves reading the bytes from the cache.
+  virtual bool wants(size_t /*position*/, const Hash& /*binary*/) { return true; }
+  virtual void take(size_t position, const Hash& binary, std::string_view bytes) = 0;
+};
+
+enum class Goal : uint8_t {
+  binaries,
+  errors,   ///< Run only the front end, on whole sources.
+  look_up,  ///< Compile nothing.
+};
+
+enum class Priority : uint8_t {
+  normal,
+  background,  ///< Starts nothing while a normal call runs, and its workers yield the cores.
+};
+
+struct Control {
+  Goal goal = Goal::binaries;
+  Priority priority = Priority::normal;
+  BinarySink* sink = nullptr;
+  /// Both are called from any thread. Once `cancelled` says yes, only the running jobs are finished.
+  std::function<bool()> cancelled;
+  std::function<void(uint64_t done, uint64_t total)> progress;
+};
+
+}  // namespace baker::engine

@@ -1,0 +1,130 @@
+#include "baker/engine/problems.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "support/json_text.hpp"
+
+namespace baker::engine {
+namespace {
+
+/// Which axes have one value throughout a set of permutations.
+class Agreement {
+ public:
+  explicit Agreement(const config::Shader& shader) : shader_(&shader), agrees_(shader.axes.size(), true) {}
+
+  /// Adding the latest again changes nothing.
+  void add(uint64_t index) {
+    if (count_ != 0 && index == latest_) return;
+    for (size_t axis = 0; axis < agrees_.size() && count_ != 0; ++axis) {
+      const config::Axis& each = shader_->axes[axis];
+      if (each.position_in(index) != each.position_in(latest_)) agrees_[axis] = false;
+    }
+    latest_ = index;
+    ++count_;
+  }
+
+  Affected among(const Agreement& all) const {
+    Affected affected{shader_->name, count_, all.count_};
+    for (size_t axis = 0; axis < agrees_.size(); ++axis) {
+      const config::Axis& each = shader_->axes[axis];
+      if (agrees_[axis] && !all.agrees_[axis])
+        affected.shared.push_back({each.name, each.value_in(latest_).name});
+    }
+    return affected;
+  }
+
+ private:
+  const config::Shader* shader_;
+  std::vector<bool> agrees_;
+  uint64_t count_ = 0;
+  uint64_t latest_ = 0;
+};
+
+std::string to_string(const Affected& affected) {
+  if (affected.total == 1) return "in " + affected.shader;
+  if (affected.count == affected.total)
+    return fmt::format("in all {} permutations of {}", affected.total, affected.shader);
+  std::string text =
+      fmt::format("in {} of {} permutations of {}", affected.count, affected.total, affected.shader);
+  if (!affected.shared.empty()) text += affected.count == 1 ? ", with" : ", all with";
+  for (const config::AxisChoice& choice : affected.shared)
+    text += fmt::format(" {}={}", choice.axis, choice.value);
+  return text;
+}
+
+std::string to_json(const Affected& affected) {
+  std::string shared;
+  for (const config::AxisChoice& choice : affected.shared) {
+    shared += (shared.empty() ? "" : ", ") + json_string(choice.axis) + ": " + json_string(choice.value);
+  }
+  return fmt::format(R"({{"shader": {}, "permutations": {}, "of": {}, "shared": {{{}}}}})",
+                     json_string(affected.shader), affected.count, affected.total, shared);
+}
+
+}  // namespace
+
+std::vector<Problem> find_problems(const config::Project& project, const config::Shader& shader,
+                                   std::span<const config::Permutation> permutations,
+                                   std::span<const Outcome> outcomes) {
+  Agreement all(shader);
+  std::map<Diagnostic, Agreement> hit;
+  std::vector<decltype(hit)::const_iterator> order;
+  for (size_t at = 0; at < permutations.size(); ++at) {
+    all.add(permutations[at].index);
+    for (const Diagnostic& diagnostic : outcomes[at].diagnostics()) {
+      const auto [found, is_new] = hit.try_emplace(diagnostic, shader);
+      if (is_new) order.emplace_back(found);
+      found->second.add(permutations[at].index);
+    }
+  }
+  std::vector<Problem> problems;
+  for (const auto& each : order) {
+    problems.push_back({each->first, {each->second.among(all)}});
+    problems.back().diagnostic.file = project.resolve(each->first.file);
+  }
+  return problems;
+}
+
+std::vector<Problem> merge_problems(std::vector<Problem> problems) {
+  std::vector<Problem> merged;
+  std::map<Diagnostic, size_t> position_of;
+  for (Problem& problem : problems) {
+    const auto [found, is_new] = position_of.try_emplace(problem.diagnostic, merged.size());
+    if (is_new) merged.push_back({std::move(problem.diagnostic)});
+    std::ranges::move(problem.affected, std::back_inserter(merged[found->second].affected));
+  }
+  return merged;
+}
+
+std::string to_string(const Problem& problem) {
+  constexpr size_t most_shaders = 4;
+  const size_t count = problem.affected.size();
+  const size_t shown = count > most_shaders ? most_shaders - 1 : count;
+  std::string text = to_string(problem.diagnostic);
+  uint64_t others = 0;
+  for (size_t at = 0; at < count; ++at) {
+    if (at < shown) {
+      text += "\n  " + to_string(problem.affected[at]);
+    } else {
+      others += problem.affected[at].count;
+    }
+  }
+  if (shown < count) text += fmt::format("\n  in {} permutations of {} more shaders", others, count - shown);
+  return text;
+}
+
+std::string to_json(std::span<const Problem> problems) {
+  std::vector<std::string> items;
+  for (const auto& [diagnostic, affected] : problems) {
+    std::vector<std::string> hits;
+    for (const Affected& each : affected) hits.push_back(to_json(each));
+    items.push_back(fmt::format(
+        R"({{"severity": "{}", "file": {}, "line": {}, "column": {}, "message": {}, "affects": {}}})",
+        name_of(diagnostic.severity), json_string(diagnostic.file), diagnostic.line, diagnostic.column,
+        json_string(diagnostic.message), json_list(hits)));
+  }
+  return json_list(items);
+}
+
+}  // namespace baker::engine

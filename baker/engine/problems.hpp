@@ -1,0 +1,40 @@
+// One mistake in a header hits hundreds of permutations. Here it becomes one message again.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "baker/engine/outcome.hpp"
+#include "config/permutations.hpp"
+
+namespace baker::engine {
+
+/// The permutations of one shader that a message applies to.
+struct Affected {
+  std::string shader;
+  uint64_t count = 0;
+  uint64_t total = 0;
+  std::vector<config::AxisChoice> shared;  ///< The values that they all have, and some others lack.
+};
+
+struct Problem {
+  Diagnostic diagnostic;  ///< Its path can be opened from the working folder.
+  std::vector<Affected> affected;
+};
+
+/// The distinct messages of a shader's permutations, in the order in which they first appear.
+std::vector<Problem> find_problems(const config::Project& project, const config::Shader& shader,
+                                   std::span<const config::Permutation> permutations,
+                                   std::span<const Outcome> outcomes);
+
+/// Joins the problems that several shaders have in common.
+std::vector<Problem> merge_problems(std::vector<Problem> problems);
+
+/// The diagnostic, and under it whom it hits. No final newline.
+std::string to_string(const Problem& problem);
+
+/// A JSON list, as `baker bake --json` prints it.
+std::string to_json(std::span<const Problem> problems);
+
+}  // namespace baker::engine

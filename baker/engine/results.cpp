@@ -1,0 +1,100 @@
+#include "baker/engine/results.hpp"
+
+#include "support/serialize.hpp"
+
+namespace baker::engine {
+namespace {
+
+constexpr size_t full_batch_bytes = size_t{2} << 20;
+/// About the most work that a killed bake loses.
+constexpr std::chrono::seconds old_batch{1};
+
+Hash seconds_memo(const Hash& key) { return hash_bytes("compile seconds 1" + serialize(key)); }
+
+}  // namespace
+
+std::shared_ptr<const Results::Pending> Results::pending(const Hash& key) {
+  const std::scoped_lock lock(mutex_);
+  const auto found = pending_.find(key);
+  return found != pending_.end() ? found->second : nullptr;
+}
+
+std::optional<Stored> Results::find(const Hash& key) {
+  if (cache_ == nullptr) return std::nullopt;
+  const std::shared_ptr<const Pending> waiting = pending(key);
+  std::optional<cache::Entry> entry = waiting ? waiting->entry : cache_->find(key);
+  if (!entry) return std::nullopt;
+  Stored stored{.binary = entry->binary, .unoptimized_because = std::move(entry->unoptimized_because)};
+  if (entry->warnings.empty()) return stored;
+  Result<std::vector<Diagnostic>> warnings = deserialize<std::vector<Diagnostic>>(entry->warnings);
+  if (!warnings) return std::nullopt;
+  stored.warnings = std::move(*warnings);
+  return stored;
+}
+
+std::optional<std::string> Results::read(const Hash& key, const Hash& binary) {
+  const std::shared_ptr<const Pending> waiting = pending(key);
+  return waiting && waiting->entry.binary == binary ? waiting->bytes : cache_->read(binary);
+}
+
+void Results::add(const Hash& key, const Stored& stored, std::string bytes, bool shareable, float seconds) {
+  if (cache_ == nullptr) return;
+  const size_t size = bytes.size();
+  cache::Entry entry{.binary = stored.binary,
+                     .warnings = stored.warnings.empty() ? std::string() : serialize(stored.warnings),
+                     .unoptimized_because = stored.unoptimized_because,
+                     .shareable = shareable};
+  auto added = std::make_shared<const Pending>(Pending{std::move(entry), std::move(bytes), seconds});
+  {
+    const std::scoped_lock lock(mutex_);
+    if (!pending_.try_emplace(key, std::move(added)).second) return;
+    if (batch_.empty()) batch_start_ = Clock::now();
+    batch_.push_back(key);
+    batch_bytes_ += size;
+    if (batch_bytes_ < full_batch_bytes && Clock::now() - batch_start_ < old_batch) return;
+  }
+  flush();
+}
+
+void Results::flush() {
+  std::vector<cache::NewEntry> entries;
+  std::vector<std::string> seconds;
+  {
+    const std::scoped_lock lock(mutex_);
+    for (const Hash& key : std::exchange(batch_, {})) {
+      const Pending& each = *pending_.at(key);
+      entries.push_back({key, each.entry, each.bytes});
+      seconds.push_back(serialize(each.seconds));
+    }
+    batch_bytes_ = 0;
+  }
+  if (entries.empty()) return;
+
+  const Span span(trace_, "store");
+  cache_->store(entries);
+  std::vector<cache::Memo> memos;
+  for (size_t at = 0; at < entries.size(); ++at)
+    memos.push_back({seconds_memo(entries[at].key), seconds[at]});
+  cache_->remember(memos);
+
+  const std::scoped_lock lock(mutex_);
+  for (const cache::NewEntry& each : entries) pending_.erase(each.key);
+}
+
+Results::Claim::Claim(Results& results, const Hash& program) : results_(results), program_(program) {
+  std::unique_lock lock(results_.mutex_);
+  results_.claim_ended_.wait(lock, [&] { return results_.claimed_.insert(program_).second; });
+}
+
+Results::Claim::~Claim() {
+  const std::scoped_lock lock(results_.mutex_);
+  results_.claimed_.erase(program_);
+  results_.claim_ended_.notify_all();
+}
+
+std::optional<float> recall_seconds(cache::Cache& cache, const Hash& key) {
+  const Result<float> seconds = deserialize<float>(cache.recall(seconds_memo(key)).value_or(""));
+  return seconds ? std::optional(*seconds) : std::nullopt;
+}
+
+}  // namespace baker::engine

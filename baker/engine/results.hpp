@@ -1,0 +1,74 @@
+// The engine's side of the cache. It gathers writes into batches, and keeps calls that run at the same
+// time from compiling the same key.
+#pragma once
+
+#include <chrono>
+#include <condition_variable>
+#include <mutex>
+#include <optional>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "baker/engine/outcome.hpp"
+#include "baker/engine/trace.hpp"
+#include "cache/cache.hpp"
+
+namespace baker::engine {
+
+/// A binary as the cache describes it.
+struct Stored {
+  Hash binary;
+  std::vector<Diagnostic> warnings;
+  std::string unoptimized_because;
+};
+
+class Results {
+ public:
+  /// Without a cache nothing is found and nothing is kept.
+  Results(cache::Cache* cache, Trace* trace) : cache_(cache), trace_(trace) {}
+
+  std::optional<Stored> find(const Hash& key);
+  std::optional<std::string> read(const Hash& key, const Hash& binary);
+
+  /// Found from now on, and written once a batch is full or old.
+  void add(const Hash& key, const Stored& stored, std::string bytes, bool shareable, float seconds);
+  void flush();
+
+  /// While it lives, whoever claims the same program waits, and can then find the result.
+  class Claim {
+   public:
+    Claim(Results& results, const Hash& program);
+    Claim(const Claim&) = delete;
+    ~Claim();
+
+   private:
+    Results& results_;
+    Hash program_;
+  };
+
+ private:
+  struct Pending {
+    cache::Entry entry;
+    std::string bytes;
+    float seconds = 0;
+  };
+  using Clock = std::chrono::steady_clock;
+
+  std::shared_ptr<const Pending> pending(const Hash& key);
+
+  cache::Cache* const cache_;
+  Trace* const trace_;
+  std::mutex mutex_;
+  std::unordered_map<Hash, std::shared_ptr<const Pending>> pending_;  ///< Until they are in the cache.
+  std::vector<Hash> batch_;  ///< Those of them that no thread is writing yet.
+  size_t batch_bytes_ = 0;
+  Clock::time_point batch_start_;
+  std::unordered_set<Hash> claimed_;
+  std::condition_variable claim_ended_;
+};
+
+/// How long the compile of `key` took, if it ran with this cache. It is kept apart from the entry,
+/// which is the same on every machine.
+std::optional<float> recall_seconds(cache::Cache& cache, const Hash& key);
+
+}  // namespace baker::engine

@@ -1,0 +1,78 @@
+#include "baker/engine/shader_units.hpp"
+
+#include <algorithm>
+#include <map>
+
+namespace baker::engine {
+
+CompileOptions compile_options(const config::Shader& shader, const config::Options& options) {
+  return {.stage = shader.stage,
+          .target = options.target,
+          .entry = options.entry,
+          .auto_bind = options.auto_bind,
+          .auto_locations = options.auto_locations,
+          .warnings = options.warnings_as_errors ? Warnings::as_errors : Warnings::show,
+          .backend = {.optimize = options.optimize,
+                      .debug = options.debug,
+                      .fast_math = options.fast_math,
+                      .preserve_bindings = options.preserve_bindings,
+                      .lower = options.lower}};
+}
+
+Variant variant_of(const config::Shader& shader, uint64_t index) {
+  Variant variant;
+  for (config::Constant& each : config::constants_of(shader, index)) {
+    variant.push_back({each.id, std::move(each.value)});
+  }
+  return variant;
+}
+
+std::vector<std::string> macro_names(const config::Shader& shader) {
+  std::vector<std::string> names;
+  const auto add = [&](const std::vector<config::Macro>& macros) {
+    for (const config::Macro& macro : macros) names.push_back(macro.name);
+  };
+  add(shader.options.defines);
+  add(shader.profile.defines);
+  for (const config::Override& each : shader.overrides) add(each.changes.defines);
+  for (const config::Axis& axis : shader.axes) {
+    for (const config::AxisValue& value : axis.values) add(value.macros);
+  }
+  std::ranges::sort(names);
+  names.erase(std::unique(names.begin(), names.end()), names.end());
+  return names;
+}
+
+SourceRequest source_request(const config::Shader& shader, const config::Permutation& permutation,
+                             std::span<const std::string> names) {
+  SourceRequest request{
+      .path = shader.source, .include_dirs = permutation.options->include_dirs, .prune = true};
+  for (const config::Mount& mount : permutation.options->mounts) {
+    request.mounts.push_back({mount.prefix, mount.folder});
+  }
+  request.defines.reserve(names.size());
+  for (const std::string& name : names) request.defines.push_back({name});
+  for (config::Macro& macro : config::macros_of(shader, permutation)) {
+    request.defines.at(std::ranges::lower_bound(names, macro.name) - names.begin()).value =
+        std::move(macro.value);
+  }
+  return request;
+}
+
+std::vector<std::vector<size_t>> group_by_front_end(const config::Shader& shader,
+                                                    std::span<const config::Permutation> permutations) {
+  std::vector<std::vector<size_t>> groups;
+  std::map<std::pair<uint64_t, const config::Options*>, size_t> group_of;
+  for (size_t at = 0; at < permutations.size(); ++at) {
+    uint64_t index = permutations[at].index;
+    for (const config::Axis& axis : shader.axes) {
+      if (axis.constant_id) index -= axis.position_in(index) * axis.stride;
+    }
+    const auto [found, is_new] = group_of.try_emplace({index, permutations[at].options.get()}, groups.size());
+    if (is_new) groups.emplace_back();
+    groups[found->second].push_back(at);
+  }
+  return groups;
+}
+
+}  // namespace baker::engine

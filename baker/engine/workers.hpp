@@ -1,0 +1,47 @@
+// Runs jobs in other processes, so that a crash or a hang in the compiler costs one job.
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <vector>
+
+#include "baker/engine/outcome.hpp"
+#include "baker/engine/trace.hpp"
+#include "compiler/job.hpp"
+#include "support/fork_server.hpp"
+
+namespace baker::engine {
+
+/// No process starts before the first job. There are then as many workers as threads that call at once.
+class Workers {
+ public:
+  Workers(std::chrono::milliseconds time_limit, Trace* trace) : time_limit_(time_limit), trace_(trace) {}
+
+  /// Fails when the worker died; the next job gets a new one.
+  Result<JobResult> run(const Job& job, Priority priority);
+
+  /// Leaves an idle worker that is ready for jobs like this one.
+  void warm_up(const Job& like, Priority priority);
+
+ private:
+  struct Worker {
+    std::unique_ptr<WorkerProcess> process;
+    Priority priority = Priority::normal;
+    size_t dialects = 0;  ///< How many of `dialects_` it was forked with.
+  };
+
+  Result<Worker> acquire(const Job& job, Priority priority);
+  Result<Worker> find_or_fork(const Job& job, Priority priority);
+  void release(Worker worker);
+  void trace_inside(const JobResult& result) const;
+
+  const std::chrono::milliseconds time_limit_;
+  Trace* const trace_;
+  std::mutex mutex_;
+  std::shared_ptr<ForkServer> server_;
+  /// What the server has built glslang's tables for, numbered from 1 in the order in which it did.
+  std::map<std::string, size_t> dialects_;
+  std::vector<Worker> idle_;
+};
+
+}  // namespace baker::engine

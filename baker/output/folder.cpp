@@ -1,0 +1,275 @@
+#include "baker/output/folder.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "baker/output/binary_files.hpp"
+#include "support/files.hpp"
+#include "support/system.hpp"
+
+namespace baker::output {
+namespace {
+
+using engine::Origin;
+
+History history_of(const PermutationRecord* before, const Hash& key) {
+  if (before == nullptr || before->origin == Origin::unfinished) return History::absent;
+  if (before->origin == Origin::failed) return History::failed;
+  return before->key == key ? History::same_key : History::other_key;
+}
+
+/// `position` counts the permutations of the whole bake, and is moved past this shader's.
+ShaderRecord record_of(const engine::Selection& selection, engine::ShaderReport report,
+                       const ShaderRecord& before, const BinaryWriter& writer, size_t& position) {
+  ShaderRecord record{.name = selection.shader->name,
+                      .source = selection.shader->source,
+                      .ingredients = ingredients_of(*selection.shader, std::move(report.inputs))};
+  if (!before.source.empty()) record.changes = changes_between(before.ingredients, record.ingredients);
+  for (size_t at = 0; at < report.outcomes.size(); ++at, ++position) {
+    const engine::Outcome& outcome = report.outcomes[at];
+    const uint64_t index = selection.permutations[at].index;
+    PermutationRecord& added = record.permutations.emplace_back(
+        PermutationRecord{index, outcome.origin, history_of(before.find(index), outcome.key),
+                          outcome.unoptimized, outcome.key});
+    if (outcome.succeeded()) added.output = writer.file_at(position);
+    if (outcome.succeeded() && !added.output) added.origin = Origin::failed;
+  }
+  for (Diagnostic& warning : report.axis_warnings) record.problems.push_back({std::move(warning)});
+  std::ranges::move(report.problems, std::back_inserter(record.problems));
+  return record;
+}
+
+IndexShader entry_of(const config::Shader& shader, const ShaderRecord& record, const Index& before) {
+  IndexShader entry = index_entry(shader);
+  const auto old = before.find(shader.name);
+  for (const PermutationRecord& each : record.permutations) {
+    if (each.output) entry.binaries.emplace_hint(entry.binaries.end(), each.index, each.output->content);
+    // An interrupted bake leaves the old file, and the index must go on owning it.
+    if (each.origin == Origin::unfinished && old != before.end() &&
+        old->second.binaries.contains(each.index)) {
+      entry.binaries[each.index] = old->second.binaries.at(each.index);
+    }
+  }
+  return entry;
+}
+
+/// Either of the two may have been lost.
+std::vector<OwnedFile> owned_files(const Index& index, const Record& record) {
+  std::vector<OwnedFile> owned;
+  for (const auto& [name, shader] : index) {
+    for (const auto& [number, content] : shader.binaries) owned.push_back({name, number, content});
+  }
+  for (const ShaderRecord& shader : record.shaders) {
+    for (const PermutationRecord& each : shader.permutations) {
+      if (each.output) owned.push_back({shader.name, each.index, each.output->content});
+    }
+  }
+  return owned;
+}
+
+/// Nobody else writes the outputs while the folder is locked, so their stamps count from now.
+void forget_if_unsettled(std::optional<Written>& file, int64_t now) {
+  if (file && file->stamp && !file->stamp->settled_by(now)) file->stamp.reset();
+}
+
+}  // namespace
+
+Result<Folder> Folder::open(FolderRequest request, cache::Cache* cache) {
+  std::error_code error;
+  std::filesystem::create_directories(request.folder, error);
+  if (error) return fail("cannot make the folder {}: {}", request.folder, error.message());
+  Result<Descriptor> lock = lock_folder(request.folder);
+  if (!lock) return failure_of(lock);
+  return Folder(std::move(request), cache, std::move(*lock));
+}
+
+Folder::Folder(FolderRequest request, cache::Cache* cache, Descriptor lock)
+    : request_(std::move(request)), cache_(cache), lock_(std::move(lock)) {
+  const std::string root = std::filesystem::path(request_.manifest).parent_path();
+  inputs_ = std::make_unique<engine::ProjectFiles>(root.empty() ? "." : root);
+  if (cache_ != nullptr) record_ = load_record(*cache_, request_.folder);
+}
+
+bool Folder::is_current(ShaderRecord& shader) {
+  if (shader.request != request_.hash) return false;
+  for (engine::KnownFile& input : shader.ingredients.inputs) {
+    const std::optional<FileStamp> stamp = input.stamp;
+    if (!inputs_->is_unchanged(input)) return false;
+    record_changed_ |= input.stamp != stamp;
+  }
+  return std::ranges::all_of(shader.permutations, [&](PermutationRecord& each) {
+    return is_intact(binary_path(shader.name, each.index), each.output);
+  });
+}
+
+bool Folder::is_intact(const std::string& relative, std::optional<Written>& file) {
+  if (!file) return false;
+  const std::optional<FileStamp> stamp = file->stamp;
+  if (!output::is_intact(path_of(relative), *file)) return false;
+  record_changed_ |= file->stamp != stamp;
+  return true;
+}
+
+std::optional<FolderReport> Folder::report_if_current() {
+  if (record_.complete_for != request_.hash || !is_intact(index_name, record_.index) ||
+      !std::ranges::all_of(record_.shaders, [&](ShaderRecord& shader) { return is_current(shader); })) {
+    return std::nullopt;
+  }
+  for (const ShaderRecord& shader : record_.shaders) add_to_report(shader, true);
+  return finish();
+}
+
+Result<FolderReport> Folder::bake(engine::Engine& engine, const config::Project& project,
+                                  std::vector<Diagnostic> manifest_warnings,
+                                  const std::vector<engine::Selection>& shaders, engine::Control control) {
+  std::vector<engine::Selection> outdated;
+  std::map<std::string_view, bool> skipped;
+  for (const engine::Selection& each : shaders) {
+    ShaderRecord* known = record_.find(each.shader->name);
+    const bool current = known != nullptr && known->source == each.shader->source && is_current(*known);
+    skipped[each.shader->name] = current;
+    if (!current) outdated.push_back(each);
+  }
+  record_.manifest_warnings = std::move(manifest_warnings);
+
+  if (!outdated.empty() || record_.indexed_for != shaders_hash(shaders) ||
+      !is_intact(index_name, record_.index)) {
+    const Result<Index> before = read_index();
+    if (!before) return failure_of(before);
+    const std::vector<OwnedFile> owned = owned_files(*before, record_);
+    bake_shaders(engine, project, outdated, std::move(control));
+    publish(project, shaders, *before, owned);
+  }
+
+  for (const auto& [name, is_skipped] : skipped) add_to_report(*record_.find(name), is_skipped);
+  return finish();
+}
+
+/// Removes what no longer exists, and only then writes the index that no longer owns it.
+void Folder::publish(const config::Project& project, const std::vector<engine::Selection>& shaders,
+                     const Index& before, const std::vector<OwnedFile>& owned) {
+  const bool all = shaders.size() == project.shaders.size();
+  Index after = all ? Index() : before;
+  for (const engine::Selection& each : shaders) {
+    after[each.shader->name] = entry_of(*each.shader, *record_.find(each.shader->name), before);
+  }
+  remove_stale(owned, after, all);
+  write_index(after);
+  if (all)
+    std::erase_if(record_.shaders, [&](const ShaderRecord& shader) { return !after.contains(shader.name); });
+  const bool clean = report_.problems.empty();
+  record_.indexed_for = clean ? std::optional(shaders_hash(shaders)) : std::nullopt;
+  record_.complete_for =
+      clean && all && project.globbed_folders.empty() ? std::optional(request_.hash) : std::nullopt;
+  record_changed_ = true;
+}
+
+Hash Folder::shaders_hash(const std::vector<engine::Selection>& shaders) const {
+  std::string names = request_.hash.hex();
+  for (const engine::Selection& each : shaders) names += each.shader->name + '\0';
+  return hash_bytes(names);
+}
+
+/// Empty when there is none, or when the record shows that the damaged one is ours to replace.
+Result<Index> Folder::read_index() const {
+  const std::string path = path_of(index_name);
+  if (stamp_of(path)) {
+    const Result<std::string> text = read_file(path);
+    if (!text) return failure_of(text);
+    Result<Index> index = parse_index(*text);
+    if (index) return index;
+    if (!record_.index && !text->empty()) {
+      return fail("{} is in the way: {}; remove it, or choose another folder", path, index.error().message);
+    }
+  }
+  return Index();
+}
+
+void Folder::bake_shaders(engine::Engine& engine, const config::Project& project,
+                          const std::vector<engine::Selection>& selections, engine::Control control) {
+  BinaryWriter writer;
+  for (const auto& [shader, permutations] : selections) {
+    const ShaderRecord& before = record_.find_or_add(shader->name);
+    for (const config::Permutation& each : permutations) {
+      const PermutationRecord* known = before.find(each.index);
+      writer.expect(path_of(binary_path(shader->name, each.index)), known ? known->output : std::nullopt);
+    }
+  }
+  control.sink = &writer;
+  engine::Report baked = engine.bake(project, selections, control);
+  report_.counts.compiled = baked.counts.compiled;
+  report_.cancelled = baked.cancelled;
+  report_.written = writer.written();
+  if (writer.first_error()) add_error(*writer.first_error());
+
+  engine::ProjectFiles files_now(project.root);
+  size_t position = 0;
+  for (size_t at = 0; at < selections.size(); ++at) {
+    ShaderRecord& record = *record_.find(selections[at].shader->name);
+    record = record_of(selections[at], std::move(baked.shaders[at]), record, writer, position);
+    record.request = request_.hash;
+    // A file that was saved just before the bake has settled by now, and the next bake need not read it.
+    for (engine::KnownFile& input : record.ingredients.inputs) files_now.is_unchanged(input);
+    // Whatever lies in a failed permutation's place would be taken for its binary.
+    for (const PermutationRecord& each : record.permutations) {
+      if (each.origin == Origin::failed) remove(binary_path(record.name, each.index));
+    }
+  }
+}
+
+void Folder::remove_stale(const std::vector<OwnedFile>& owned, const Index& index, bool index_is_whole) {
+  for (const OwnedFile& each : owned) {
+    const auto shader = index.find(each.shader);
+    if (shader == index.end() ? !index_is_whole : shader->second.binaries.contains(each.index)) continue;
+    // With other bytes in it, it is somebody else's file by now.
+    const std::string relative = binary_path(each.shader, each.index);
+    if (Written file{each.content}; output::is_intact(path_of(relative), file)) remove(relative);
+  }
+}
+
+void Folder::remove(const std::string& relative) {
+  if (!stamp_of(path_of(relative))) return;
+  if (const Result<void> done = remove_output(request_.folder, relative); !done)
+    return add_error(done.error());
+  ++report_.removed;
+}
+
+void Folder::write_index(const Index& index) {
+  const std::string text = to_json(index);
+  record_.index = Written{hash_bytes(text)};
+  if (is_intact(index_name, record_.index)) return;
+  const Result<Written> file = write_output(path_of(index_name), text, record_.index->content);
+  if (!file) return add_error(file.error());
+  record_.index = *file;
+}
+
+void Folder::add_error(const Error& error) { report_.problems.push_back({{.message = error.message}}); }
+
+void Folder::add_to_report(const ShaderRecord& shader, bool skipped) {
+  engine::Counts& counts = report_.counts;
+  counts.permutations += shader.permutations.size();
+  for (const PermutationRecord& each : shader.permutations) {
+    counts.cached += skipped || each.origin == Origin::cached ? 1 : 0;
+    counts.failed += each.origin == Origin::failed ? 1 : 0;
+    counts.unoptimized += each.unoptimized ? 1 : 0;
+  }
+  report_.problems.insert(report_.problems.end(), shader.problems.begin(), shader.problems.end());
+}
+
+FolderReport Folder::finish() {
+  if (record_changed_ && cache_ != nullptr) {
+    const int64_t now = wall_clock();
+    forget_if_unsettled(record_.index, now);
+    for (ShaderRecord& shader : record_.shaders) {
+      for (PermutationRecord& each : shader.permutations) forget_if_unsettled(each.output, now);
+    }
+    save_record(*cache_, request_.folder, request_.manifest, record_);
+  }
+  std::vector<engine::Problem> problems;
+  for (const Diagnostic& warning : record_.manifest_warnings) problems.push_back({warning});
+  std::ranges::move(report_.problems, std::back_inserter(problems));
+  report_.problems = engine::merge_problems(std::move(problems));
+  return std::move(report_);
+}
+
+}  // namespace baker::output

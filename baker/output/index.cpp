@@ -1,0 +1,116 @@
+#include "baker/output/index.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "support/json_text.hpp"
+
+namespace baker::output {
+namespace {
+
+constexpr int format_version = 1;
+
+std::string to_json(const IndexAxis& axis) {
+  return fmt::format(R"({{"name": {}, "values": {}, "default": {}}})", json_string(axis.name),
+                     json_strings(axis.values), json_string(axis.default_value));
+}
+
+/// For each axis and each of its values, `"AXIS": "value"`.
+std::vector<std::vector<std::string>> value_members(const IndexShader& shader) {
+  std::vector<std::vector<std::string>> members;
+  for (const IndexAxis& axis : shader.axes) {
+    members.emplace_back();
+    for (const std::string& value : axis.values) {
+      members.back().push_back(json_string(axis.name) + ": " + json_string(value));
+    }
+  }
+  return members;
+}
+
+void append_permutations(std::string& text, const std::string& name, const IndexShader& shader) {
+  const std::vector<std::vector<std::string>> members = value_members(shader);
+  std::string quoted_name = json_string(name);
+  quoted_name.pop_back();
+  const char* separator = "";
+  for (const auto& [index, hash] : shader.binaries) {
+    text += std::exchange(separator, ",");
+    text += fmt::format("\n        {{\"index\": {}, \"file\": {}\", \"hash\": \"{}\", \"values\": {{", index,
+                        binary_path(quoted_name, index), hash.hex());
+    uint64_t rest = index;
+    for (const std::vector<std::string>& axis : members) {
+      if (&axis != &members.front()) text += ", ";
+      text += axis[rest % axis.size()];
+      rest /= axis.size();
+    }
+    text += "}}";
+  }
+}
+
+bool stays_inside(const std::string& name) {
+  return !name.empty() && !name.starts_with('/') && !('/' + name + '/').contains("/../");
+}
+
+Result<IndexShader> parse_shader(const nlohmann::json& entry) {
+  IndexShader shader{.stage = entry.at("stage")};
+  for (const nlohmann::json& axis : entry.at("axes")) {
+    shader.axes.push_back({axis.at("name"), axis.at("values"), axis.at("default")});
+    if (shader.axes.back().values.empty()) return fail("an axis has no values");
+  }
+  for (const nlohmann::json& permutation : entry.at("permutations")) {
+    const std::optional<Hash> hash = Hash::from_hex(permutation.at("hash").get<std::string>());
+    if (!hash) return fail("a hash is malformed");
+    shader.binaries[permutation.at("index")] = *hash;
+  }
+  return shader;
+}
+
+}  // namespace
+
+IndexShader index_entry(const config::Shader& shader) {
+  IndexShader entry{.stage = std::string(name_of(shader.stage))};
+  for (const config::Axis& axis : shader.axes) {
+    entry.axes.push_back({.name = axis.name, .default_value = axis.values[axis.default_value].name});
+    for (const config::AxisValue& value : axis.values) entry.axes.back().values.push_back(value.name);
+  }
+  return entry;
+}
+
+std::string binary_path(std::string_view shader, uint64_t index) {
+  return fmt::format("{}/{}.spv", shader, index);
+}
+
+std::string to_json(const Index& index) {
+  std::string text =
+      fmt::format("{{\n  \"generator\": \"baker\",\n  \"version\": {},\n  \"shaders\": {{", format_version);
+  const char* separator = "";
+  for (const auto& [name, shader] : index) {
+    text += fmt::format("{}\n    {}: {{\n      \"stage\": {},\n      \"axes\": [",
+                        std::exchange(separator, ","), json_string(name), json_string(shader.stage));
+    for (const IndexAxis& axis : shader.axes) {
+      text += (&axis == &shader.axes.front() ? "\n        " : ",\n        ") + to_json(axis);
+    }
+    text += shader.axes.empty() ? "]" : "\n      ]";
+    text += ",\n      \"permutations\": [";
+    append_permutations(text, name, shader);
+    text += "\n      ]\n    }";
+  }
+  text += "\n  }\n}\n";
+  return text;
+}
+
+Result<Index> parse_index(std::string_view text) try {
+  const nlohmann::json document = nlohmann::json::parse(text);
+  if (document.at("generator") != "baker") return fail("another program wrote it");
+  if (document.at("version") != format_version) return fail("a newer baker wrote it");
+  Index index;
+  for (const auto& [name, entry] : document.at("shaders").items()) {
+    if (!stays_inside(name)) return fail("it names the shader {}", name);
+    Result<IndexShader> shader = parse_shader(entry);
+    if (!shader) return failure_of(shader);
+    index[name] = std::move(*shader);
+  }
+  return index;
+} catch (const nlohmann::json::exception&) {
+  return fail("it is damaged, or another program wrote it");
+}
+
+}  // namespace baker::output

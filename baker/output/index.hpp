@@ -1,0 +1,42 @@
+// index.json: what an output folder holds. docs/commands.md shows the format.
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "config/project.hpp"
+#include "support/hash.hpp"
+#include "support/result.hpp"
+
+namespace baker::output {
+
+inline constexpr const char* index_name = "index.json";
+
+struct IndexAxis {
+  std::string name;
+  std::vector<std::string> values;
+  std::string default_value;
+};
+
+struct IndexShader {
+  std::string stage;
+  std::vector<IndexAxis> axes;
+  std::map<uint64_t, Hash> binaries;  ///< By permutation index.
+};
+
+/// By name, so that its text does not depend on the order in which shaders were baked.
+using Index = std::map<std::string, IndexShader>;
+
+/// An entry with no binaries yet.
+IndexShader index_entry(const config::Shader& shader);
+
+/// Relative to the output folder.
+std::string binary_path(std::string_view shader, uint64_t index);
+
+std::string to_json(const Index& index);
+/// Fails for anything that `to_json` would not have written, above all a name that leaves the folder.
+Result<Index> parse_index(std::string_view text);
+
+}  // namespace baker::output

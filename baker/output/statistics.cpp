@@ -1,0 +1,140 @@
+#include "baker/output/statistics.hpp"
+
+#include <cstring>
+
+#include "baker/engine/results.hpp"
+#include "compiler/spirv/resources.hpp"
+
+namespace baker::output {
+namespace {
+
+/// Keeps one fact about each distinct binary.
+template <class Fact>
+class Survey : public engine::BinarySink {
+ public:
+  explicit Survey(Fact (*examine)(std::string_view)) : examine_(examine) {}
+
+  bool wants(size_t, const Hash& binary) override {
+    const std::scoped_lock lock(mutex_);
+    return !facts_.contains(binary);
+  }
+
+  void take(size_t, const Hash& binary, std::string_view bytes) override {
+    Fact fact = examine_(bytes);
+    const std::scoped_lock lock(mutex_);
+    facts_[binary] = std::move(fact);
+  }
+
+  const Fact& of(const Hash& binary) const { return facts_.at(binary); }
+
+ private:
+  Fact (*examine_)(std::string_view);
+  std::mutex mutex_;
+  std::unordered_map<Hash, Fact> facts_;
+};
+
+std::vector<Resource> resources_in(std::string_view bytes) {
+  Words words(bytes.size() / sizeof(uint32_t));
+  std::memcpy(words.data(), bytes.data(), words.size() * sizeof(uint32_t));
+  return used_resources(words).value_or(std::vector<Resource>());
+}
+
+bool is_idle(const config::Axis& axis, const engine::Selection& selection,
+             const engine::ShaderReport& report) {
+  std::unordered_map<uint64_t, Hash> binary_of_rest;
+  bool compared = false;
+  for (size_t at = 0; at < report.outcomes.size(); ++at) {
+    const engine::Outcome& outcome = report.outcomes[at];
+    if (!outcome.succeeded()) return false;
+    const uint64_t index = selection.permutations[at].index;
+    const auto [found, is_new] =
+        binary_of_rest.try_emplace(index - axis.position_in(index) * axis.stride, outcome.binary);
+    if (found->second != outcome.binary) return false;
+    compared = compared || !is_new;
+  }
+  return compared;
+}
+
+void add_times(ShaderStatistics& statistics, const engine::ShaderReport& report, cache::Cache* cache) {
+  std::map<Hash, float> seconds_of_key;
+  for (const engine::Outcome& outcome : report.outcomes) {
+    if (outcome.succeeded()) seconds_of_key[outcome.key] += outcome.seconds;
+  }
+  for (const auto& [key, measured] : seconds_of_key) {
+    const std::optional<float> seconds =
+        measured > 0 || cache == nullptr ? measured : engine::recall_seconds(*cache, key);
+    statistics.seconds += seconds.value_or(0);
+    statistics.untimed += seconds ? 0 : 1;
+  }
+}
+
+ShaderStatistics statistics_of(const engine::Selection& selection, const engine::ShaderReport& report,
+                               const Survey<uint64_t>& sizes) {
+  ShaderStatistics statistics{.name = selection.shader->name, .permutations = report.outcomes.size()};
+  std::unordered_set<Hash> seen;
+  for (const engine::Outcome& outcome : report.outcomes) {
+    if (!outcome.succeeded()) {
+      ++statistics.failed;
+    } else if (!seen.insert(outcome.binary).second) {
+      ++statistics.duplicates;
+    } else {
+      statistics.bytes += sizes.of(outcome.binary);
+      statistics.largest = std::max(statistics.largest, sizes.of(outcome.binary));
+    }
+  }
+  statistics.binaries = seen.size();
+  for (const config::Axis& axis : selection.shader->axes) {
+    if (is_idle(axis, selection, report)) statistics.idle_axes.push_back(axis.name);
+  }
+  return statistics;
+}
+
+/// Optimized binaries have no names to tell resources by. The bindings are the same without optimizing.
+std::vector<engine::Selection> unoptimized(std::vector<engine::Selection> selections) {
+  for (engine::Selection& selection : selections) {
+    if (selection.permutations.size() == 1) selection.permutations.clear();
+    std::map<std::shared_ptr<const config::Options>, std::shared_ptr<config::Options>> replacements;
+    for (config::Permutation& permutation : selection.permutations) {
+      std::shared_ptr<config::Options>& options = replacements[permutation.options];
+      if (!options) options = std::make_shared<config::Options>(*permutation.options);
+      options->optimize = Optimize::none;
+      permutation.options = options;
+    }
+  }
+  return selections;
+}
+
+std::map<std::string, std::set<Slot>> moving_resources(const engine::ShaderReport& report,
+                                                       const Survey<std::vector<Resource>>& resources) {
+  std::map<std::string, std::set<Slot>> slots;
+  for (const engine::Outcome& outcome : report.outcomes) {
+    if (!outcome.succeeded()) continue;
+    for (const Resource& each : resources.of(outcome.binary))
+      slots[each.name].insert({each.set, each.binding});
+  }
+  std::erase_if(slots, [](const auto& each) { return each.first.empty() || each.second.size() < 2; });
+  return slots;
+}
+
+}  // namespace
+
+Statistics measure(engine::Engine& engine, cache::Cache* cache, const config::Project& project,
+                   const std::vector<engine::Selection>& selections, engine::Control control) {
+  Survey<uint64_t> sizes([](std::string_view bytes) -> uint64_t { return bytes.size(); });
+  control.sink = &sizes;
+  const engine::Report baked = engine.bake(project, selections, control);
+  Survey<std::vector<Resource>> resources(resources_in);
+  control.sink = &resources;
+  const engine::Report named = engine.bake(project, unoptimized(selections), control);
+
+  Statistics statistics{.problems = baked.problems()};
+  for (size_t at = 0; at < selections.size(); ++at) {
+    ShaderStatistics& shader =
+        statistics.shaders.emplace_back(statistics_of(selections[at], baked.shaders[at], sizes));
+    add_times(shader, baked.shaders[at], cache);
+    shader.moving_resources = moving_resources(named.shaders[at], resources);
+  }
+  return statistics;
+}
+
+}  // namespace baker::output

@@ -1,0 +1,43 @@
+// What each shader costs, and which of that is wasted. `baker report` prints it.
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "baker/engine/engine.hpp"
+
+namespace baker::output {
+
+struct Slot {
+  uint32_t set = 0;
+  uint32_t binding = 0;
+
+  auto operator<=>(const Slot&) const = default;
+};
+
+struct ShaderStatistics {
+  std::string name;
+  uint64_t permutations = 0;
+  uint64_t failed = 0;
+  uint64_t binaries = 0;    ///< Distinct ones.
+  uint64_t duplicates = 0;  ///< Permutations with the binary of an earlier one.
+  double seconds = 0;       ///< In the compiler, for each distinct program once.
+  uint64_t untimed = 0;     ///< Programs that are not in `seconds`, having been compiled elsewhere.
+  uint64_t bytes = 0;       ///< Of the distinct binaries.
+  uint64_t largest = 0;
+  std::vector<std::string> idle_axes;  ///< Changing only this axis never changes the binary.
+  std::map<std::string, std::set<Slot>> moving_resources;  ///< Those with several bindings.
+};
+
+struct Statistics {
+  std::vector<ShaderStatistics> shaders;
+  std::vector<engine::Problem> problems;
+};
+
+/// Compiles what the cache lacks. `cache` is the engine's, or null.
+Statistics measure(engine::Engine& engine, cache::Cache* cache, const config::Project& project,
+                   const std::vector<engine::Selection>& selections, engine::Control control);
+
+}  // namespace baker::output
