@@ -6,6 +6,21 @@ find_package(glslang CONFIG REQUIRED)
 add_library(baker_compiler STATIC
   backend.cpp
   pipeline.cpp
+  frontend/glslang.cpp
+  frontend/glslang_log.cpp
+  frontend/source_debug.cpp
+  identity.cpp
+  job.cpp
+  source/expander.cpp
+  source/expression.cpp
+  source/file_set.cpp
+  source/lexer.cpp
+  source/macros.cpp
+  source/output.cpp
+  source/predefined.cpp
+  source/preprocessor.cpp
+  source/prune.cpp
+  source/translation.cpp
 )
 target_link_libraries(baker_compiler
   PUBLIC baker_support
@@ -27,3 +42,5 @@ add_custom_command(
 file(GLOB_RECURSE backend_sources CONFIGURE_DEPENDS
   analysis/*.cpp ir/*.cpp lower/*.cpp optimize/*.cpp schedule/*.cpp spirv/*.cpp)
 target_sources(baker_compiler PRIVATE ${backend_sources} ${tables_folder}/enums.hpp ${tables_folder}/grammar_tables.inc)
+
+include(identity.cmake)

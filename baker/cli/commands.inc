@@ -8,6 +8,7 @@ COMMAND(version, "Print the version")
 
 // Single files
 COMMAND(opt, "Optimize SPIR-V modules")
+COMMAND(glslc, "Compile GLSL files with the command line of glslc")
 
 // Inspecting
 

@@ -62,7 +62,9 @@ struct FileRead {
 struct MacroUse {
   uint32_t define = 0;      ///< An index into the request's `defines`.
   bool value_read = false;  ///< Expanded, in code or in an `#if`; or it would have been, if defined.
-  bool tested = false;      ///< By `#ifdef`, `#ifndef` or `defined`, first at the place below.
+  /// By `#ifdef`, `#ifndef` or `defined`, first at the place below. A test that only guards a default, an
+  /// `#error` or a reading of the value does not count.
+  bool tested = false;
   std::string test_file;
   uint32_t test_line = 0;
 };
@@ -74,6 +76,7 @@ struct SourceSummary {
   Hash token_hash;
   /// Adds each token's file and line, and in a debug build the files' text. For results with messages.
   Hash positional_hash;
+  uint32_t token_count = 0;             ///< A measure of how long the compile will take.
   bool pruned = false;                  ///< Something was dropped, so report a failure from the whole source.
   std::optional<Stage> declared_stage;  ///< By `#pragma shader_stage`.
   std::vector<FileRead> files;          ///< The main file first. Filled after an error too.

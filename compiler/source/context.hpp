@@ -1,0 +1,70 @@
+// What the parts of one run of the preprocessor share.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <forward_list>
+#include <string>
+#include <vector>
+
+#include "compiler/source/lexer.hpp"
+#include "support/diagnostic.hpp"
+
+namespace baker::source {
+
+inline constexpr uint32_t max_nesting = 200;     ///< Of includes, of macro calls, and within an `#if`.
+inline constexpr size_t max_tokens = 4'000'000;  ///< Read from files and macros, in one permutation.
+inline constexpr size_t max_token_size = 1024;   ///< glslang's limit.
+
+/// Ends a run at its first error. It never leaves the source stage.
+struct Stop {};
+
+class Context {
+ public:
+  /// Messages keep glslang's form, `'subject' : reason`, since build scripts search for its words.
+  void warn(std::string_view subject, std::string_view reason) { report(Severity::warning, subject, reason); }
+  [[noreturn]] void stop(std::string_view subject, std::string_view reason) {
+    report(Severity::error, subject, reason);
+    throw Stop{};
+  }
+
+  void move_to(uint32_t physical_line) { line = physical_line + line_offset; }
+
+  void spend(size_t tokens) {
+    spent_ += tokens;
+    if (spent_ > max_tokens) {
+      stop("preprocessor", fmt::format("includes and macros expand past the limit of {} tokens", max_tokens));
+    }
+  }
+
+  /// For the text of a token that no file holds.
+  std::string_view keep(std::string text) { return texts_.emplace_front(std::move(text)); }
+  const LexedFile& keep_lexed(std::string_view text) { return lexed_.emplace_front(text); }
+  Token number(uint32_t value) { return lex_token(keep(std::to_string(value))); }
+
+  std::vector<Diagnostic> diagnostics;
+  std::vector<std::string> names;  ///< Of files, as messages give them.
+
+  // The current place, with `#line` applied.
+  uint16_t file = 0;
+  uint32_t line = 0;
+  uint32_t line_offset = 0;    ///< From the physical line; it wraps around.
+  uint32_t source_number = 0;  ///< The value of `__FILE__`.
+
+  uint32_t version = 110;
+  std::string_view profile;  ///< As `#version` spells it.
+  bool is_es() const { return profile == "es" || version == 100; }
+  /// Before GLSL 3.30, `#line` numbers its own line and not the next.
+  bool line_directive_sets_next() const { return is_es() || version >= 330; }
+
+ private:
+  void report(Severity severity, std::string_view subject, std::string_view reason) {
+    diagnostics.push_back({severity, names[file], line, 0, fmt::format("'{}' : {}", subject, reason)});
+  }
+
+  std::forward_list<std::string> texts_;
+  std::forward_list<LexedFile> lexed_;
+  size_t spent_ = 0;
+};
+
+}  // namespace baker::source

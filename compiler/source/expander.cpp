@@ -1,0 +1,235 @@
+#include "compiler/source/expander.hpp"
+
+#include <algorithm>
+
+namespace baker::source {
+
+void Expander::expand_code(Tokens code, std::vector<Token>& out) {
+  context_.spend(code.size());
+  expand({code, Origin::code}, out);
+}
+
+std::vector<Token> Expander::expand_operand(Tokens operand) {
+  context_.spend(operand.size());
+  std::vector<Token> out;
+  out.reserve(operand.size());
+  expand({operand, Origin::operand}, out);
+  return out;
+}
+
+void Expander::expand(Input input, std::vector<Token>& out) {
+  while (peek(input)) {
+    if (input.origin == Origin::code && frames_.empty()) {
+      input.rest = copy_plain_code(input.rest, out);
+      if (input.rest.empty()) break;
+    }
+    Token token = take(input);
+    if (token.is_identifier() && !token.painted) {
+      if (input.origin == Origin::operand && token.is("defined")) {
+        token = resolve_defined(input);
+      } else if (macros_.may_define(token)) {
+        replace_built_in(token);
+        if (token.is_identifier() && begin_macro(token, input)) continue;
+      }
+    }
+    if (input.origin == Origin::code) {
+      if (token.kind == TokenKind::stray) refuse(token);
+      token.file = context_.file;
+      token.line = context_.line;
+    }
+    out.push_back(token);
+  }
+}
+
+// Most tokens need nothing but their place. Returns what is left from the first that needs more.
+Tokens Expander::copy_plain_code(Tokens code, std::vector<Token>& out) {
+  const auto end = std::ranges::find_if(code, [&](const Token& token) {
+    return token.is_identifier() ? macros_.may_define(token) : token.kind == TokenKind::stray;
+  });
+  const auto first = out.insert(out.end(), code.begin(), end);
+  for (Token& token : std::span(first, out.end())) {
+    token.file = context_.file;
+    token.line += context_.line_offset;
+  }
+  return {end, code.end()};
+}
+
+// A macro stays busy until something reads past its last token.
+const Token* Expander::peek(const Input& input) {
+  for (; frames_.size() > input.outer_frames; frames_.pop_back()) {
+    if (!frames_.back().rest.empty()) return frames_.back().rest.data();
+    frames_.back().macro->busy = false;
+  }
+  return input.rest.empty() ? nullptr : input.rest.data();
+}
+
+// Only after a `peek` that found a token.
+Token Expander::take(Input& input) {
+  const bool from_macro = frames_.size() > input.outer_frames;
+  Tokens& rest = from_macro ? frames_.back().rest : input.rest;
+  const Token& token = rest.front();
+  rest = rest.subspan(1);
+  if (!from_macro && input.origin != Origin::argument) context_.move_to(token.line);
+  return token;
+}
+
+bool Expander::begin_macro(Token& name, Input& input) {
+  Macro* macro = macros_.find(name);
+  if (!macro) return false;
+  if (macro->busy) {
+    name.painted = true;
+    return false;
+  }
+  Frame frame{macro->body, macro};
+  if (macro->function_like) {
+    const Token* next = peek(input);
+    if (!next || !next->is('(')) return false;
+    frame.rest = frame.storage = substitute(*macro, collect_arguments(name, *macro, input));
+  } else if (macro->has_operators) {
+    frame.rest = frame.storage = substitute(*macro, {});
+  } else {
+    context_.spend(macro->body.size() + 1);
+  }
+  macro->busy = true;
+  frames_.push_back(std::move(frame));
+  return true;
+}
+
+void Expander::replace_built_in(Token& name) {
+  if (name.is("__LINE__")) {
+    name = context_.number(name.line_fixed ? name.line : context_.line);
+  } else if (name.is("__FILE__")) {
+    name = context_.number(context_.source_number);
+  } else if (name.is("__VERSION__")) {
+    name = context_.number(context_.version);
+  }
+}
+
+Token Expander::resolve_defined(Input& input) {
+  if (!frames_.empty()) {
+    context_.stop("defined", "cannot use in preprocessor expression when expanded from macros");
+  }
+  const auto next = [&] { return peek(input) ? take(input) : Token{}; };
+  Token name = next();
+  const bool parenthesized = name.is('(');
+  if (parenthesized) name = next();
+  if (!name.is_identifier()) context_.stop("defined", "must be followed by macro name");
+  if (parenthesized && !next().is(')')) context_.stop("defined", "expected ')'");
+  return lex_token(macros_.is_defined(name) ? "1" : "0");
+}
+
+std::vector<Expander::Argument> Expander::collect_arguments(const Token& name, const Macro& macro,
+                                                            Input& input) {
+  const uint32_t first_line = context_.line;
+  const auto stop = [&](std::string_view reason) {
+    context_.line = first_line;
+    context_.stop("macro expansion", fmt::format("{} {}", reason, name.text()));
+  };
+  std::vector<Argument> arguments(1);
+  take(input);
+  for (size_t open = 0;;) {
+    if (!peek(input)) stop("a directive or the end of input comes before the ')' of macro");
+    Token token = take(input);
+    if (open == 0 && token.is(')')) break;
+    if (open == 0 && token.is(',')) {
+      arguments.emplace_back();
+      continue;
+    }
+    open += token.is('(') - token.is(')');
+    if (!token.line_fixed) token.line = context_.line;
+    token.line_fixed = true;
+    arguments.back().raw.push_back(token);
+  }
+  if (arguments.size() == 1 && arguments[0].raw.empty()) arguments.clear();
+  if (arguments.size() < macro.parameter_count()) stop("Too few args in Macro");
+  if (arguments.size() > macro.parameter_count()) stop("Too many args in macro");
+  return arguments;
+}
+
+Tokens Expander::expanded(Argument& argument) {
+  if (!argument.expanded) {
+    if (++depth_ > max_nesting) {
+      context_.stop("macro expansion", fmt::format("calls nest deeper than the limit of {}", max_nesting));
+    }
+    context_.spend(argument.raw.size());
+    expand({argument.raw, Origin::argument, frames_.size()}, argument.expanded.emplace());
+    --depth_;
+  }
+  return *argument.expanded;
+}
+
+std::vector<Token> Expander::substitute(const Macro& macro, std::vector<Argument> arguments) {
+  const Tokens body = macro.body;
+  std::vector<Token> out;
+  size_t operand_start = 0;  // Where the left side of a `##` began, to tell whether it is empty.
+  bool pasting = false;
+  for (size_t index = 0; index < body.size(); ++index) {
+    const bool is_last = index + 1 == body.size();
+    if (body[index].is("##")) {
+      if (index == 0 || is_last) context_.stop("##", "unexpected location");
+      pasting = true;
+      continue;
+    }
+    Token single = body[index];
+    Tokens operand(&single, 1);
+    if (single.is('#')) {
+      const auto parameter = is_last ? std::nullopt : macro.parameter_index(body[++index]);
+      if (!parameter) context_.stop("#", "'#' is not followed by a macro parameter.");
+      single = stringify(expanded(arguments[*parameter]));
+    } else if (const auto parameter = macro.parameter_index(single)) {
+      const bool beside_paste = pasting || (!is_last && body[index + 1].is("##"));
+      operand = beside_paste ? Tokens(arguments[*parameter].raw) : expanded(arguments[*parameter]);
+    }
+    context_.spend(operand.size() + 1);
+    if (!std::exchange(pasting, false)) {
+      operand_start = out.size();
+    } else if (out.size() > operand_start && !operand.empty()) {
+      out.back() = paste(out.back(), operand.front());
+      operand = operand.subspan(1);
+    }
+    out.insert(out.end(), operand.begin(), operand.end());
+  }
+  return out;
+}
+
+Token Expander::stringify(Tokens tokens) {
+  std::string text = "\"";
+  for (const Token& token : tokens) {
+    if (token.spaced && &token != tokens.data()) text += ' ';
+    for (const char c : token.text()) {
+      if (c == '"' || c == '\\') text += '\\';
+      text += c;
+    }
+    if (text.size() > max_token_size) break;
+  }
+  return make_token(text + '"', "#");
+}
+
+Token Expander::paste(const Token& left, const Token& right) {
+  Token token = make_token(std::string(left.text()).append(right.text()), "##");
+  token.spaced = left.spaced;
+  return token;
+}
+
+Token Expander::make_token(std::string text, std::string_view made_by) {
+  if (text.size() > max_token_size) context_.stop(made_by, "combined tokens are too long");
+  context_.spend(text.size() / 16);
+  const std::string_view kept = context_.keep(std::move(text));
+  const Token token = lex_token(kept);
+  if (token.size != kept.size()) context_.stop(made_by, fmt::format("combined token is invalid: {}", kept));
+  return token;
+}
+
+void Expander::refuse(const Token& stray) {
+  const auto first = static_cast<uint8_t>(*stray.start);
+  if (first == '#') context_.stop("#", "preprocessor directive cannot be preceded by another token");
+  if (first == '"') context_.stop("string", "End of line in string");
+  if (first >= 0x80) {
+    context_.stop(fmt::format("\\x{:02X}", first),
+                  "a character that is not ASCII, such as a no-break space, outside a comment");
+  }
+  context_.stop(first < ' ' ? fmt::format("\\x{:02X}", first) : std::string(stray.text()),
+                "unexpected token");
+}
+
+}  // namespace baker::source

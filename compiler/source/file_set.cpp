@@ -1,0 +1,60 @@
+#include "compiler/source/file_set.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+namespace baker::source {
+namespace {
+
+std::string join(std::string_view folder, std::string_view name) {
+  std::string path(folder == "." ? "" : folder);
+  if (!path.empty() && !path.ends_with('/')) path += '/';
+  return path.append(name);
+}
+
+/// The path of `name` below the mount with the longest prefix that it starts with.
+std::optional<std::string> mounted_path(std::string_view name, std::span<const IncludeMount> mounts) {
+  std::optional<std::string> path;
+  size_t longest = 0;
+  for (const IncludeMount& mount : mounts) {
+    const std::string prefix = mount.prefix.ends_with('/') ? mount.prefix : mount.prefix + '/';
+    if (prefix.size() <= longest || !name.starts_with(prefix)) continue;
+    longest = prefix.size();
+    path = join(mount.folder, name.substr(longest));
+  }
+  return path;
+}
+
+}  // namespace
+
+const SourceFile& FileSet::at(const std::string& path) {
+  const std::scoped_lock lock(mutex_);
+  const auto [entry, is_new] = files_.try_emplace(path);
+  SourceFile& file = entry->second;
+  if (!is_new) return file;
+  file.path = path;
+  file.name = std::filesystem::path(path).lexically_normal().string();
+  Result<std::optional<FileContent>> read = provider_.read(path);
+  if (!read) {
+    file.unreadable = read.error();
+  } else if (std::optional<FileContent>& content = *read) {
+    file.identity = std::move(content->identity);
+    file.content = hash_bytes(content->bytes);
+    file.lexed = &lexed_.try_emplace(file.content, content->bytes).first->second;
+  }
+  return file;
+}
+
+std::vector<std::string> include_candidates(std::string_view header, std::string_view includer,
+                                            const SourceRequest& request) {
+  std::string name(header.substr(1, header.size() - 2));
+  std::ranges::replace(name, '\\', '/');
+  if (std::optional<std::string> mounted = mounted_path(name, request.mounts)) return {std::move(*mounted)};
+  if (name.starts_with('/')) return {name};
+  std::vector<std::string> paths;
+  if (header.starts_with('"')) paths.push_back(join(includer.substr(0, includer.rfind('/') + 1), name));
+  for (const std::string& folder : request.include_dirs) paths.push_back(join(folder, name));
+  return paths;
+}
+
+}  // namespace baker::source

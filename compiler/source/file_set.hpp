@@ -1,0 +1,39 @@
+// The files that a preprocessor has seen, and where it looks for an include.
+#pragma once
+
+#include <mutex>
+#include <unordered_map>
+
+#include "compiler/source/lexer.hpp"
+#include "compiler/source/preprocessor.hpp"
+
+namespace baker::source {
+
+struct SourceFile {
+  std::string path;
+  std::string name;  ///< The path without `.` and `..`, for messages.
+  std::string identity;
+  Hash content;
+  const LexedFile* lexed = nullptr;  ///< Null when there is no file, or it cannot be read.
+  std::optional<Error> unreadable;
+};
+
+/// Reads each path once and lexes each content once. Safe to share among threads.
+class FileSet {
+ public:
+  explicit FileSet(FileProvider& provider) : provider_(provider) {}
+
+  const SourceFile& at(const std::string& path);
+
+ private:
+  FileProvider& provider_;
+  std::mutex mutex_;
+  std::unordered_map<std::string, SourceFile> files_;
+  std::unordered_map<Hash, LexedFile> lexed_;
+};
+
+/// The paths to try for `header`, which still has its quotes or angle brackets, in order.
+std::vector<std::string> include_candidates(std::string_view header, std::string_view includer,
+                                            const SourceRequest& request);
+
+}  // namespace baker::source

@@ -1,0 +1,71 @@
+// Cuts a file into tokens and directives, once, for all the permutations that read it.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compiler/source/token.hpp"
+#include "support/diagnostic.hpp"
+
+namespace baker::source {
+
+enum class LineKind : uint8_t {
+  define,
+  undef,
+  if_,
+  ifdef,
+  ifndef,
+  elif_,
+  else_,
+  endif,
+  include,
+  line,
+  error,
+  pragma,
+  version,
+  extension,
+  unknown,  ///< Its tokens start with the directive's name; a lone `#` has none.
+  code,     ///< All the lines up to the next directive.
+};
+
+/// A directive's tokens are those after its name.
+struct Segment {
+  LineKind kind = LineKind::code;
+  uint32_t line = 0;
+  uint32_t last_line = 0;
+  uint32_t begin = 0;
+  uint32_t end = 0;
+};
+
+/// A `//` comment that ends in a backslash.
+struct ContinuedComment {
+  uint32_t line = 0;
+  bool hides_code = false;
+};
+
+/// Its tokens point into it, so it stays where it was made. Lines are physical ones.
+class LexedFile {
+ public:
+  explicit LexedFile(std::string_view bytes);
+  LexedFile(const LexedFile&) = delete;
+
+  Tokens tokens_of(const Segment& segment) const {
+    return Tokens(tokens).subspan(segment.begin, segment.end - segment.begin);
+  }
+
+  std::string text;  ///< With no byte order mark, and LF for every line ending.
+  std::vector<Token> tokens;
+  std::vector<Segment> segments;
+  std::vector<ContinuedComment> continued_comments;
+  std::optional<Diagnostic> error;  ///< Has no file name.
+
+ private:
+  std::string spliced_;  ///< `text` without its line continuations, if it has any.
+};
+
+/// The first token of `text`, which is not empty and starts with neither white space nor a comment.
+Token lex_token(std::string_view text);
+
+}  // namespace baker::source

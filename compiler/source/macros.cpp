@@ -1,0 +1,174 @@
+#include "compiler/source/macros.hpp"
+
+#include <algorithm>
+
+namespace baker::source {
+namespace {
+
+bool same_text(const Token& a, const Token& b) { return a.is(b.text()); }
+
+bool same_definition(const Macro& a, const Macro& b) {
+  const auto same_spacing = [&](const Token& x, const Token& y) {
+    return &x == a.body.data() || x.spaced == y.spaced;
+  };
+  return a.function_like == b.function_like && std::ranges::equal(a.parameters, b.parameters, same_text) &&
+         std::ranges::equal(a.body, b.body, same_text) && std::ranges::equal(a.body, b.body, same_spacing);
+}
+
+bool has_double_underscore(const Token& name) { return name.text().find("__") != std::string_view::npos; }
+
+}  // namespace
+
+std::optional<size_t> Macro::parameter_index(const Token& token) const {
+  for (size_t index = 0; index < parameters.size() && token.is_identifier(); index += 2) {
+    if (parameters[index].hash == token.hash && same_text(parameters[index], token)) return index / 2;
+  }
+  return std::nullopt;
+}
+
+void MacroTable::add_requested(std::span<const MacroDefinition> definitions) {
+  requested_ = definitions;
+  uses_.resize(definitions.size());
+  consulted_.resize(definitions.size());
+  for (auto index = static_cast<uint32_t>(definitions.size()); index-- > 0;) {
+    const auto& [spelling, value] = definitions[index];
+    const Token name = spelling.empty() ? Token{} : lex_token(spelling);
+    if (!name.is_identifier() || (name.size < spelling.size() && spelling[name.size] != '(')) {
+      context_.stop(spelling, "not a macro name");
+    }
+    if (table_.find(name)) continue;
+    if (name.reserved || has_double_underscore(name)) {
+      // It may be refused or warned of, whether the source uses it or not.
+      ask_for_value(index);
+      if (value) define(lex_definition(spelling, *value));
+    } else {
+      entry_or_new(name) = {.defined = value.has_value(), .request_index = index};
+    }
+  }
+}
+
+void MacroTable::define(Tokens line) {
+  const Token& name = checked_name(line, "#define");
+  if (line.size() > 1 && !line[1].spaced && !line[1].is('(')) {
+    context_.warn("#define", "missing space after macro name");
+    return;  // glslang leaves it undefined too.
+  }
+  Macro macro;
+  parse(line, macro);
+  if (const Macro* earlier = find(name)) {
+    if (same_definition(*earlier, macro)) return;
+    context_.stop("#define", fmt::format("Macro redefined; different substitutions: {}", name.text()));
+  }
+  entry_or_new(name) = macro;
+}
+
+void MacroTable::undefine(Tokens line) {
+  const Token& name = checked_name(line, "#undef");
+  if (line.size() > 1) context_.stop("#undef", "can only be followed by a single macro name");
+  entry_or_new(name) = {};
+}
+
+bool MacroTable::is_defined(const Token& name) {
+  const Macro* macro = entry(name);
+  if (macro && macro->request_index && !std::exchange(consulted_[*macro->request_index], true)) {
+    questions_.push_back({*macro->request_index, false});
+  }
+  return macro && macro->defined;
+}
+
+void MacroTable::note_test(const Token& name) {
+  const Macro* macro = entry(name);
+  if (!macro || !macro->request_index) return;
+  MacroUse& use = uses_[*macro->request_index];
+  if (std::exchange(use.tested, true)) return;
+  use.test_file = context_.names[context_.file];
+  use.test_line = context_.line;
+}
+
+std::vector<MacroUse> MacroTable::uses() const {
+  std::vector<MacroUse> consulted;
+  for (uint32_t index = 0; index < uses_.size(); ++index) {
+    if (consulted_[index]) consulted.emplace_back(uses_[index]).define = index;
+  }
+  return consulted;
+}
+
+void MacroTable::ask_for_value(uint32_t index) {
+  questions_.push_back({index, true});
+  uses_[index].value_read = true;
+  consulted_[index] = true;
+}
+
+Macro* MacroTable::find(const Token& name) {
+  Macro* macro = entry(name);
+  if (macro && macro->request_index && !uses_[*macro->request_index].value_read) {
+    ask_for_value(*macro->request_index);
+    const auto& [spelling, value] = requested_[*macro->request_index];
+    if (value) parse(lex_definition(spelling, *value), *macro);
+  }
+  return macro && macro->defined ? macro : nullptr;
+}
+
+Macro* MacroTable::entry(const Token& name) {
+  if (Macro** known = table_.find(name)) return *known;
+  if (!name.reserved || name.text().starts_with("__")) return nullptr;
+  Macro& macro = entry_or_new(name);
+  const std::string value = predefined_(name.text());
+  if (!value.empty()) parse(lex_definition(name.text(), value), macro);
+  return &macro;
+}
+
+Macro& MacroTable::entry_or_new(const Token& name) {
+  Macro*& macro = table_[name];
+  if (!macro) macro = &macros_.emplace_back();
+  return *macro;
+}
+
+const Token& MacroTable::checked_name(Tokens line, std::string_view directive) {
+  if (line.empty() || !line[0].is_identifier()) context_.stop(directive, "must be followed by macro name");
+  const Token& name = line[0];
+  const auto about_name = [&](std::string_view reason) { return fmt::format("{}: {}", reason, name.text()); };
+  if (name.is("defined")) context_.stop(directive, about_name("\"defined\" can't be (un)defined"));
+  if (reserved_names_allowed_) return name;
+  if (name.text().starts_with("GL_")) {
+    context_.stop(directive, about_name("names beginning with \"GL_\" can't be (un)defined"));
+  }
+  if (has_double_underscore(name)) {
+    context_.warn(directive, about_name("names containing consecutive underscores are reserved"));
+  }
+  return name;
+}
+
+Tokens MacroTable::lex_definition(std::string_view name, std::string_view value) {
+  const LexedFile& lexed = context_.keep_lexed(fmt::format("#define {} {}", name, value));
+  if (lexed.error || lexed.segments.size() != 1) {
+    context_.stop(name, "a macro's value must be one line, with its comments closed");
+  }
+  return lexed.tokens;
+}
+
+void MacroTable::parse(Tokens line, Macro& macro) {
+  macro.defined = true;
+  macro.body = line.subspan(1);
+  macro.function_like = line.size() > 1 && line[1].is('(') && !line[1].spaced;
+  if (macro.function_like) {
+    const auto close = std::ranges::find_if(line, [](const Token& token) { return token.is(')'); });
+    if (close == line.end()) context_.stop("#define", "missing parenthesis");
+    macro.parameters = Tokens(line.begin() + 2, close);
+    macro.body = Tokens(close + 1, line.end());
+    for (size_t index = 0; index < macro.parameters.size(); ++index) {
+      const Token& token = macro.parameters[index];
+      const bool fits =
+          index % 2 ? token.is(',') && index + 1 < macro.parameters.size() : token.is_identifier();
+      if (!fits) context_.stop("#define", "bad argument");
+      if (index % 2 == 0 && macro.parameter_index(token) != index / 2) {
+        context_.stop("#define", "duplicate macro parameter");
+      }
+    }
+  }
+  context_.spend(line.size());
+  macro.has_operators =
+      std::ranges::any_of(macro.body, [](const Token& token) { return token.is('#') || token.is("##"); });
+}
+
+}  // namespace baker::source

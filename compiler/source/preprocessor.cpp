@@ -1,0 +1,130 @@
+#include "compiler/source/preprocessor.hpp"
+
+#include <algorithm>
+
+#include "compiler/source/output.hpp"
+#include "compiler/source/prune.hpp"
+#include "compiler/source/translation.hpp"
+#include "support/serialize.hpp"
+
+namespace baker {
+namespace {
+
+using source::Question;
+using source::SourceFile;
+using source::Translation;
+
+/// Earlier runs, as a decision tree. A run is deterministic, so its next question about the request's macros
+/// depends only on the answers so far. A node's key is the hash of those answers.
+class RunMemo {
+ public:
+  std::shared_ptr<const SourceSummary> find(const SourceRequest& request, const CompileOptions& options) {
+    Hash key = root_key(request, options);
+    const std::scoped_lock lock(mutex_);
+    for (auto node = nodes_.find(key); node != nodes_.end(); node = nodes_.find(key)) {
+      if (node->second.summary) return node->second.summary;
+      key = next_key(key, node->second.question, request);
+    }
+    return nullptr;
+  }
+
+  /// Returns the summary that is kept, which is another thread's if that came first.
+  std::shared_ptr<const SourceSummary> add(const SourceRequest& request, const CompileOptions& options,
+                                           std::span<const Question> questions, SourceSummary summary) {
+    Hash key = root_key(request, options);
+    const std::scoped_lock lock(mutex_);
+    for (const Question& question : questions) {
+      nodes_.try_emplace(key, Node{question});
+      key = next_key(key, question, request);
+    }
+    std::shared_ptr<const SourceSummary>& kept = nodes_[key].summary;
+    if (!kept) kept = std::make_shared<const SourceSummary>(std::move(summary));
+    return kept;
+  }
+
+ private:
+  struct Node {
+    Question question;
+    std::shared_ptr<const SourceSummary> summary;  ///< Set in a leaf.
+  };
+
+  static Hash root_key(SourceRequest request, const CompileOptions& options) {
+    for (MacroDefinition& define : request.defines) define.value.reset();
+    return hash_bytes(serialize(request, options));
+  }
+
+  static Hash next_key(const Hash& key, const Question& question, const SourceRequest& request) {
+    const std::optional<std::string>& value = request.defines[question.define].value;
+    return hash_bytes(question.needs_value ? serialize(key, value) : serialize(key, value.has_value()));
+  }
+
+  std::mutex mutex_;
+  std::unordered_map<Hash, Node> nodes_;
+};
+
+bool prune_if_allowed(Translation& translation, const SourceRequest& request, const CompileOptions& options) {
+  return request.prune && !options.backend.debug && options.warnings != Warnings::as_errors &&
+         source::prune_functions(translation.tokens);
+}
+
+std::vector<OriginalFile> originals_of(const Translation& translation) {
+  std::vector<OriginalFile> originals;
+  for (const SourceFile* file : translation.files_read) {
+    std::string name = source::quotable_name(file->name);
+    if (std::ranges::find(originals, name, &OriginalFile::name) != originals.end()) continue;
+    originals.push_back({std::move(name), file->lexed->text});
+  }
+  return originals;
+}
+
+SourceSummary summary_of(Translation& translation, const SourceRequest& request,
+                         const CompileOptions& options) {
+  SourceSummary summary{.diagnostics = std::move(translation.context.diagnostics),
+                        .pruned = prune_if_allowed(translation, request, options),
+                        .declared_stage = translation.declared_stage,
+                        .macros = translation.macros.uses()};
+  apply_warning_policy(options.warnings, summary.diagnostics);
+  for (const SourceFile* file : translation.files_read) summary.files.push_back({file->path, file->content});
+  for (const SourceFile* file : translation.files_missing) summary.missing.push_back(file->path);
+  summary.token_count = static_cast<uint32_t>(translation.tokens.size());
+  summary.token_hash = source::hash_spellings(translation.tokens);
+  summary.positional_hash =
+      hash_bytes(serialize(summary.token_hash, source::hash_places(translation.tokens, translation.context),
+                           options.backend.debug ? originals_of(translation) : std::vector<OriginalFile>{}));
+  if (options.backend.debug) summary.token_hash = summary.positional_hash;
+  return summary;
+}
+
+}  // namespace
+
+struct Preprocessor::Shared {
+  Shared(FileProvider& provider, PredefinedMemo memo) : files(provider), predefined(std::move(memo)) {}
+
+  source::FileSet files;
+  source::PredefinedMacros predefined;
+  RunMemo runs;
+};
+
+Preprocessor::Preprocessor(FileProvider& files, PredefinedMemo memo)
+    : shared_(std::make_unique<Shared>(files, std::move(memo))) {}
+
+Preprocessor::~Preprocessor() = default;
+
+std::shared_ptr<const SourceSummary> Preprocessor::summarize(const SourceRequest& request,
+                                                             const CompileOptions& options) {
+  if (auto known = shared_->runs.find(request, options)) return known;
+  Translation translation(request, options, shared_->files, shared_->predefined);
+  return shared_->runs.add(request, options, translation.macros.questions(),
+                           summary_of(translation, request, options));
+}
+
+SourceText Preprocessor::text(const SourceRequest& request, const CompileOptions& options) {
+  Translation translation(request, options, shared_->files, shared_->predefined);
+  prune_if_allowed(translation, request, options);
+  SourceText text{.name = source::quotable_name(translation.context.names[0]),
+                  .code = source::render(translation.tokens, translation.context)};
+  if (options.backend.debug) text.originals = originals_of(translation);
+  return text;
+}
+
+}  // namespace baker

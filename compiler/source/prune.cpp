@@ -1,0 +1,227 @@
+// glslang drops uncalled functions too, but only after parsing them, and parsing has effects on the rest
+// of the module. So a function stays if it is mentioned by one that stays or by a global declaration, or if
+// it holds anything that is known to have such an effect. Overloads share a name and so a fate. Text that
+// does not look like a plain function definition counts as a global declaration. Linear in the tokens.
+#include "compiler/source/prune.hpp"
+
+#include <algorithm>
+
+#include "compiler/source/name_table.hpp"
+
+namespace baker::source {
+namespace {
+
+// With one of these anywhere, even a function that does not mention it can have an effect. `precise`
+// spreads through every assignment to a global; using a reference with one of the memory qualifiers
+// switches the memory model.
+constexpr std::string_view contagious_words[] = {
+    "precise",           "nonprivate",       "devicecoherent",    "queuefamilycoherent",
+    "workgroupcoherent", "subgroupcoherent", "shadercallcoherent"};
+
+// Built-in variables size arrays, join the interface or set execution modes. A variable of a cooperative,
+// tensor or long vector type switches the memory model or the storage class of buffers. The rest declare
+// capabilities, modes or requirements.
+constexpr std::string_view effectful_prefixes[] = {
+    "gl_",        "coop",       "fcoop",     "icoop",           "ucoop",
+    "tensor",     "vector",     "spirv_",    "layout",          "invariant",
+    "subroutine", "EmitStream", "EndStream", "beginInvocation", "endInvocation"};
+
+// Plain inputs, which leave no trace unless live code reads them.
+constexpr std::string_view harmless_built_ins[] = {
+    "gl_FragCoord",     "gl_FrontFacing",        "gl_PointCoord",        "gl_VertexIndex",
+    "gl_InstanceIndex", "gl_GlobalInvocationID", "gl_LocalInvocationID", "gl_LocalInvocationIndex",
+    "gl_WorkGroupID",   "gl_NumWorkGroups"};
+
+bool is_one_of(const Token& token, std::span<const std::string_view> words) {
+  return std::ranges::find(words, token.text()) != words.end();
+}
+
+bool is_contagious(const Token& token) {
+  if (token.kind == TokenKind::directive)
+    return token.text().find("GL_ARB_bindless_texture") != std::string_view::npos;
+  return token.size >= 7 && is_one_of(token, contagious_words);
+}
+
+int nesting_change(const Token& token) {
+  if (token.kind != TokenKind::punctuation) return 0;
+  const char c = *token.start;
+  return (c == '(' || c == '[' || c == '{') - (c == ')' || c == ']' || c == '}');
+}
+
+class Pruner {
+ public:
+  explicit Pruner(Tokens tokens) : tokens_(tokens) {}
+
+  /// The definitions to remove, in order.
+  std::vector<Tokens> find_dead() {
+    if (!split()) return {};
+    for (const Tokens declaration : declarations_) {
+      note_unsized_arrays(declaration);
+      const Token* declared =
+          declaration.back().is(';') ? function_name(declaration.first(declaration.size() - 1)) : nullptr;
+      for (const Token& token : declaration) {
+        if (&token != declared) reach(token);
+      }
+    }
+    for (const Function& function : functions_) {
+      if (function.name->is("main")) reach(*function.name);
+    }
+    follow_calls();
+    for (const Function& function : functions_) {
+      if (!names_.find(*function.name)->reached && has_effect(function.tokens)) reach(*function.name);
+    }
+    follow_calls();
+    std::vector<Tokens> dead;
+    for (const Function& function : functions_) {
+      if (!names_.find(*function.name)->reached) dead.push_back(function.tokens);
+    }
+    return dead;
+  }
+
+ private:
+  struct Function {
+    Tokens tokens;
+    const Token* name;
+    uint32_t earlier_overload;  ///< Counted from 1; 0 for none.
+  };
+
+  struct Name {
+    uint32_t last_overload = 0;  ///< Counted from 1; 0 for none.
+    bool reached = false;
+    bool unsized_array = false;
+  };
+
+  /// Sorts the tokens into functions and declarations. Says whether it is safe to go on.
+  bool split() {
+    size_t start = 0;
+    int depth = 0;
+    const Token* name = nullptr;
+    for (size_t index = 0; index < tokens_.size(); ++index) {
+      const Token& token = tokens_[index];
+      if (token.kind != TokenKind::punctuation) {
+        if (is_contagious(token)) return false;
+        if (token.kind == TokenKind::directive && index == start) ++start;
+        continue;
+      }
+      if (depth == 0 && token.is('{')) name = function_name(tokens_.subspan(start, index - start));
+      depth += nesting_change(token);
+      if (depth < 0) return false;
+      if (depth > 0 || !(token.is(';') || (name && token.is('}')))) continue;
+      add(tokens_.subspan(start, index + 1 - start), std::exchange(name, nullptr));
+      start = index + 1;
+    }
+    if (start < tokens_.size()) add(tokens_.subspan(start), nullptr);
+    return depth == 0;
+  }
+
+  void add(Tokens item, const Token* function) {
+    if (!function) return declarations_.push_back(item);
+    uint32_t& last_overload = names_[*function].last_overload;
+    functions_.push_back({item, function, last_overload});
+    last_overload = static_cast<uint32_t>(functions_.size());
+  }
+
+  /// The name in `head`, if that is exactly a return type, a name and a list of parameters.
+  static const Token* function_name(Tokens head) {
+    if (head.size() < 4 || !head[0].is_identifier() || !head.back().is(')')) return nullptr;
+    int depth = 0;
+    for (size_t index = 0; index < head.size(); ++index) {
+      const Token& token = head[index];
+      if (depth == 0 && token.is('(')) {
+        const bool ends_head = closing(head, index) + 1 == head.size();
+        return ends_head && index >= 2 && head[index - 1].is_identifier() ? &head[index - 1] : nullptr;
+      }
+      if (depth == 0 && !token.is_identifier() && !token.is('[')) return nullptr;
+      depth += nesting_change(token);
+    }
+    return nullptr;
+  }
+
+  /// The index of the bracket that closes the one at `index`.
+  static size_t closing(Tokens tokens, size_t index) {
+    for (int depth = 0; index < tokens.size() && (depth += nesting_change(tokens[index])) > 0;) ++index;
+    return index;
+  }
+
+  /// Any index into an array that is declared with `[]` helps to decide its length.
+  void note_unsized_arrays(Tokens declaration) {
+    bool in_buffer = false;
+    size_t start = 0;
+    for (size_t index = 0; index < declaration.size(); ++index) {
+      const Token& token = declaration[index];
+      in_buffer |= token.is("buffer");
+      if (token.is('{') || token.is('}')) start = index + 1;
+      if (!token.is(';')) continue;
+      const Tokens statement = declaration.subspan(start, index + 1 - start);
+      start = index + 1;
+      // The last member of a storage buffer has its length at run time.
+      const bool ends_buffer = in_buffer && start < declaration.size() && declaration[start].is('}');
+      const auto is_comma = [](const Token& t) { return t.is(','); };
+      if (!ends_buffer || std::ranges::any_of(statement, is_comma)) note_unsized_declarators(statement);
+    }
+  }
+
+  /// `statement` ends in its `;`. The `[]` may follow the type, so every name that has no initializer counts.
+  void note_unsized_declarators(Tokens statement) {
+    const auto is_empty_brackets = [](const Token& a, const Token& b) { return a.is('[') && b.is(']'); };
+    if (std::ranges::adjacent_find(statement, is_empty_brackets) == statement.end()) return;
+    for (size_t index = 0; index < statement.size(); ++index) {
+      if (!statement[index].is_identifier()) continue;
+      size_t next = index + 1;
+      while (next < statement.size() && statement[next].is('[')) next = closing(statement, next) + 1;
+      const bool initialized_or_type = next < statement.size() && !statement[next].is(';') &&
+                                       !statement[next].is(',') &&
+                                       statement[next].kind != TokenKind::directive;
+      if (!initialized_or_type) names_[statement[index]].unsized_array = true;
+    }
+  }
+
+  bool has_effect(Tokens function) {
+    return std::ranges::any_of(function, [&](const Token& token) {
+      if (!token.is_identifier()) return token.kind == TokenKind::directive;
+      if (const Name* name = names_.find(token); name && name->unsized_array) return true;
+      const auto is_prefix = [&](std::string_view prefix) {
+        return *token.start == prefix[0] && token.text().starts_with(prefix);
+      };
+      return std::ranges::any_of(effectful_prefixes, is_prefix) && !is_one_of(token, harmless_built_ins);
+    });
+  }
+
+  void reach(const Token& token) {
+    Name* name = token.is_identifier() ? names_.find(token) : nullptr;
+    if (!name || std::exchange(name->reached, true)) return;
+    for (uint32_t number = name->last_overload; number; number = functions_[number - 1].earlier_overload) {
+      pending_.push_back(functions_[number - 1].tokens);
+    }
+  }
+
+  void follow_calls() {
+    while (!pending_.empty()) {
+      const Tokens function = pending_.back();
+      pending_.pop_back();
+      for (const Token& token : function) reach(token);
+    }
+  }
+
+  Tokens tokens_;
+  std::vector<Function> functions_;
+  std::vector<Tokens> declarations_;
+  std::vector<Tokens> pending_;
+  NameTable<Name> names_;
+};
+
+}  // namespace
+
+bool prune_functions(std::vector<Token>& tokens) {
+  const std::vector<Tokens> dead = Pruner(tokens).find_dead();
+  if (dead.empty()) return false;
+  Token* out = tokens.data() + (dead[0].data() - tokens.data());
+  for (size_t index = 0; index < dead.size(); ++index) {
+    const Token* end = index + 1 < dead.size() ? dead[index + 1].data() : tokens.data() + tokens.size();
+    out = std::copy(dead[index].data() + dead[index].size(), end, out);
+  }
+  tokens.resize(static_cast<size_t>(out - tokens.data()));
+  return true;
+}
+
+}  // namespace baker::source

@@ -1,0 +1,332 @@
+#include "compiler/source/translation.hpp"
+
+#include <algorithm>
+
+#include "compiler/source/expression.hpp"
+
+namespace baker::source {
+namespace {
+
+// As `#pragma shader_stage` spells them, in the order of Stage.
+constexpr std::string_view pragma_stage_names[] = {
+    "vertex", "tesscontrol", "tesseval",  "geometry", "fragment", "compute", "task",
+    "mesh",   "raygen",      "intersect", "anyhit",   "closest",  "miss",    "callable"};
+
+bool opens_conditional(LineKind kind) { return kind >= LineKind::if_ && kind <= LineKind::ifndef; }
+bool is_conditional(LineKind kind) { return kind >= LineKind::if_ && kind <= LineKind::endif; }
+
+/// The index of the last segment of the group that the directive at `index` opens.
+size_t end_of_group(std::span<const Segment> segments, size_t index) {
+  for (size_t depth = 0; index + 1 < segments.size(); ++index) {
+    const LineKind kind = segments[index + 1].kind;
+    if (opens_conditional(kind)) {
+      ++depth;
+    } else if (is_conditional(kind)) {
+      if (depth == 0) break;
+      depth -= kind == LineKind::endif;
+    }
+  }
+  return index;
+}
+
+bool follows_defined(Tokens tokens, size_t index) {
+  if (index > 1 && tokens[index - 1].is('(')) --index;
+  return index > 0 && tokens[index - 1].is("defined");
+}
+
+/// Other than as the operand of `defined`.
+bool mentions(Tokens tokens, const Token& name) {
+  for (size_t index = 0; index < tokens.size(); ++index) {
+    if (tokens[index].is(name.text()) && !follows_defined(tokens, index)) return true;
+  }
+  return false;
+}
+
+/// With a space where the source had one, or between all tokens.
+std::string spell(Tokens tokens, bool always_spaced) {
+  std::string text;
+  for (const Token& token : tokens) {
+    if (!text.empty() && (always_spaced || token.spaced)) text += ' ';
+    text += token.text();
+  }
+  return text;
+}
+
+template <class T>
+void add_once(std::vector<T>& list, const T& value) {
+  if (std::ranges::find(list, value) == list.end()) list.push_back(value);
+}
+
+}  // namespace
+
+Translation::Translation(const SourceRequest& request, const CompileOptions& options, FileSet& files,
+                         PredefinedMacros& predefined)
+    : macros(context,
+             [&](std::string_view name) {
+               return predefined.value_of(name, fmt::format("{} {}", context.version, context.profile),
+                                          options);
+             }),
+      request_(request),
+      files_(files),
+      expander_(context, macros) {
+  try {
+    run();
+  } catch (const Stop&) {
+    tokens.clear();
+  }
+}
+
+void Translation::run() {
+  name_current_file(files_.at(request_.path).name);
+  const SourceFile* main = look_up(request_.path);
+  if (!main) {
+    context.diagnostics.push_back(
+        {.file = context.names[0], .message = "cannot open the file: it does not exist"});
+    return;
+  }
+  tokens.reserve(16384);
+  // The version comes first, since the predefined macros depend on it.
+  const std::vector<Segment>& segments = main->lexed->segments;
+  if (!segments.empty() && segments[0].kind == LineKind::version) {
+    version_segment_ = segments.data();
+    context.move_to(segments[0].line);
+    read_version(main->lexed->tokens_of(segments[0]));
+  }
+  // glslc turns this on, and it allows file names in the `#line` directives of our output.
+  context.line = 0;
+  pass_on("#extension GL_GOOGLE_include_directive : enable");
+  macros.add_requested(request_.defines);
+  process(*main);
+}
+
+const SourceFile* Translation::look_up(const std::string& path) {
+  const SourceFile& file = files_.at(path);
+  add_once(file.lexed ? files_read : files_missing, &file);
+  if (file.unreadable) context.stop(file.name, file.unreadable->message);
+  return file.lexed ? &file : nullptr;
+}
+
+void Translation::name_current_file(std::string_view name) {
+  const auto index = static_cast<size_t>(std::ranges::find(context.names, name) - context.names.begin());
+  if (index > UINT16_MAX) context.stop(name, "more file names than the limit of 65536");
+  if (index == context.names.size()) context.names.emplace_back(name);
+  context.file = static_cast<uint16_t>(index);
+}
+
+void Translation::process(const SourceFile& file) {
+  name_current_file(file.name);
+  context.line_offset = 0;
+  check_lexing(*file.lexed);
+  const std::vector<Segment>& segments = file.lexed->segments;
+  context.spend(segments.size() + 1);
+  std::vector<Conditional> open;
+  for (size_t index = 0; index < segments.size(); ++index) {
+    const Segment& segment = segments[index];
+    context.move_to(segment.line);
+    if (!is_conditional(segment.kind)) {
+      execute(segment, file.lexed->tokens_of(segment), file);
+    } else if (!enter_group(*file.lexed, segment, open)) {
+      index = end_of_group(segments, index);
+    }
+  }
+  if (!open.empty()) {
+    context.line = open.back().line;
+    context.stop("#if", "missing #endif");
+  }
+}
+
+void Translation::check_lexing(const LexedFile& lexed) {
+  if (lexed.error) {
+    context.diagnostics.emplace_back(*lexed.error).file = context.names[context.file];
+    throw Stop{};
+  }
+  for (const ContinuedComment& comment : lexed.continued_comments) {
+    context.move_to(comment.line);
+    // Under these versions glslang would compile the next line, and we would silently lose it.
+    if (comment.hides_code && context.version < (context.is_es() ? 300 : 420)) {
+      context.stop("line continuation", "used at end of comment, but this version does not provide it");
+    }
+    context.warn("line continuation",
+                 "used at end of comment; the following line is still part of the comment");
+  }
+}
+
+/// Says whether the lines after a conditional directive count.
+bool Translation::enter_group(const LexedFile& lexed, const Segment& segment,
+                              std::vector<Conditional>& open) {
+  const LineKind kind = segment.kind;
+  if (opens_conditional(kind)) {
+    open.push_back({.line = context.line});
+    return open.back().taken = holds(lexed, segment);
+  }
+  const std::string_view directive = kind == LineKind::elif_   ? "#elif"
+                                     : kind == LineKind::else_ ? "#else"
+                                                               : "#endif";
+  if (open.empty()) context.stop(directive, "mismatched statements");
+  if (kind != LineKind::elif_) expect_end(directive, lexed.tokens_of(segment));
+  if (kind == LineKind::endif) {
+    open.pop_back();
+    return true;
+  }
+  Conditional& conditional = open.back();
+  if (conditional.in_else) context.stop(directive, fmt::format("{} after #else", directive));
+  conditional.in_else = kind == LineKind::else_;
+  if (conditional.taken) return false;
+  return conditional.taken = conditional.in_else || holds(lexed, segment);
+}
+
+bool Translation::holds(const LexedFile& lexed, const Segment& segment) {
+  const LineKind kind = segment.kind;
+  const Tokens operand = lexed.tokens_of(segment);
+  note_tests(lexed, segment);
+  if (kind == LineKind::ifdef || kind == LineKind::ifndef) {
+    const std::string_view directive = kind == LineKind::ifdef ? "#ifdef" : "#ifndef";
+    if (operand.empty() || !operand[0].is_identifier())
+      context.stop(directive, "must be followed by macro name");
+    expect_end(directive, operand.subspan(1));
+    return macros.is_defined(operand[0]) == (kind == LineKind::ifdef);
+  }
+  const std::vector<Token> expanded = expander_.expand_operand(operand);
+  Tokens rest = expanded;
+  const bool value = evaluate(rest, context) != 0;
+  expect_end("#if", rest);
+  return value;
+}
+
+void Translation::note_tests(const LexedFile& lexed, const Segment& segment) {
+  const Tokens operand = lexed.tokens_of(segment);
+  const Segment& next = &segment == &lexed.segments.back() ? segment : (&segment)[1];
+  if (next.kind == LineKind::error) return;
+  const bool next_may_use_it =
+      &next != &segment && (next.kind == LineKind::define || next.kind == LineKind::if_);
+  const bool is_ifdef = segment.kind == LineKind::ifdef || segment.kind == LineKind::ifndef;
+  for (size_t index = 0; index < operand.size(); ++index) {
+    if (!operand[index].is_identifier() || !(is_ifdef || follows_defined(operand, index))) continue;
+    const bool guards_use = (!is_ifdef && mentions(operand, operand[index])) ||
+                            (next_may_use_it && mentions(lexed.tokens_of(next), operand[index]));
+    if (!guards_use) macros.note_test(operand[index]);
+  }
+}
+
+void Translation::execute(const Segment& segment, Tokens operand, const SourceFile& file) {
+  switch (segment.kind) {
+    case LineKind::code: expander_.expand_code(operand, tokens); break;
+    case LineKind::define: macros.define(operand); break;
+    case LineKind::undef:
+      macros.undefine(operand);
+      // glslang reads our output with its own macros in force.
+      if (operand[0].reserved && !operand[0].text().starts_with("__")) pass_on("#undef", operand);
+      break;
+    case LineKind::include: include(operand, file); break;
+    case LineKind::line: set_line(operand, segment.last_line); break;
+    case LineKind::extension: extension(operand); break;
+    case LineKind::pragma: pragma(operand, file); break;
+    case LineKind::error: context.stop("#error", spell(operand, false));
+    case LineKind::version:
+      if (std::exchange(version_segment_, nullptr) != &segment)
+        context.stop("#version", "must occur first in shader");
+      break;
+    default:
+      if (!operand.empty()) context.stop("#", fmt::format("invalid directive: {}", operand[0].text()));
+  }
+}
+
+void Translation::read_version(Tokens operand) {
+  if (operand.empty() || operand[0].kind != TokenKind::number) {
+    context.stop("#version", "must be followed by version number");
+  }
+  Tokens number = operand.first(1);
+  context.version = static_cast<uint32_t>(evaluate(number, context));
+  if (operand.size() > 1) context.profile = operand[1].text();
+  pass_on("#version", operand);
+  if (context.is_es()) tokens.back().line = 1;  // There, not even a blank line may come before it.
+}
+
+void Translation::include(Tokens operand, const SourceFile& includer) {
+  const std::string header = header_name(operand);
+  const std::vector<std::string> candidates = include_candidates(header, includer.path, request_);
+  const SourceFile* file = nullptr;
+  for (size_t index = 0; index < candidates.size() && !file; ++index) file = look_up(candidates[index]);
+  if (!file) context.stop("#include", fmt::format("Cannot find or open include file {}", header));
+  if (std::ranges::find(once_identities_, file->identity) != once_identities_.end()) return;
+  if (++include_depth_ > max_nesting) {
+    context.stop("#include",
+                 fmt::format("{} is nested deeper than the limit of {}; do includes form a cycle?", header,
+                             max_nesting));
+  }
+  const auto place = std::tuple(context.file, context.line_offset, context.source_number);
+  process(*file);
+  std::tie(context.file, context.line_offset, context.source_number) = place;
+  --include_depth_;
+}
+
+std::string Translation::header_name(Tokens operand) {
+  if (!operand.empty() && operand[0].kind == TokenKind::header_name) {
+    expect_end("#include", operand.subspan(1));
+    return std::string(operand[0].text());
+  }
+  const std::vector<Token> expanded = expander_.expand_operand(operand);
+  const bool quoted = expanded.size() == 1 && expanded[0].kind == TokenKind::string;
+  const bool angled = expanded.size() > 2 && expanded.front().is('<') && expanded.back().is('>');
+  if (!quoted && !angled) context.stop("#include", "must be followed by a header name");
+  return spell(expanded, false);
+}
+
+void Translation::set_line(Tokens operand, uint32_t physical_line) {
+  const std::vector<Token> expanded = expander_.expand_operand(operand);
+  Tokens rest = expanded;
+  const auto number = static_cast<uint32_t>(evaluate(rest, context));
+  if (!rest.empty() && rest[0].kind == TokenKind::string) {
+    expect_end("#line", rest.subspan(1));
+    name_current_file(rest[0].text().substr(1, rest[0].size - 2));
+  } else if (!rest.empty()) {
+    context.source_number = static_cast<uint32_t>(evaluate(rest, context));
+    expect_end("#line", rest);
+  }
+  context.line_offset = number - physical_line - context.line_directive_sets_next();
+}
+
+void Translation::extension(Tokens operand) {
+  pass_on("#extension", operand);
+  if (operand.size() != 3) return;  // The front end will complain.
+  const bool enabled = operand[2].is("enable") || operand[2].is("require");
+  if (operand[0].is("GL_EXT_spirv_intrinsics")) macros.allow_reserved_names(!operand[2].is("disable"));
+  if (!enabled && (operand[0].is("all") || operand[0].text().starts_with("GL_GOOGLE_"))) {
+    pass_on("#extension GL_GOOGLE_cpp_style_line_directive : enable");  // Our output needs it still.
+  }
+}
+
+void Translation::pragma(Tokens operand, const SourceFile& file) {
+  if (operand.size() == 1 && operand[0].is("once")) {
+    once_identities_.push_back(file.identity);
+  } else if (operand.size() == 4 && operand[0].is("shader_stage")) {
+    const std::optional<Stage> stage = parse_name<Stage>(pragma_stage_names, operand[2].text());
+    if (!stage) {
+      context.stop("#pragma",
+                   fmt::format("invalid stage for 'shader_stage' #pragma: '{}'", operand[2].text()));
+    }
+    if (declared_stage && declared_stage != stage) {
+      context.stop("#pragma", "conflicting stages for 'shader_stage' #pragma");
+    }
+    declared_stage = stage;
+  } else {
+    pass_on("#pragma", operand);
+  }
+}
+
+void Translation::pass_on(std::string_view directive, Tokens operand) {
+  context.spend(operand.size());
+  const std::string_view text =
+      operand.empty() ? directive : context.keep(fmt::format("{} {}", directive, spell(operand, true)));
+  tokens.push_back({.start = text.data(),
+                    .size = static_cast<uint32_t>(text.size()),
+                    .line = context.line,
+                    .file = context.file,
+                    .kind = TokenKind::directive});
+}
+
+void Translation::expect_end(std::string_view directive, Tokens rest) {
+  if (!rest.empty()) context.stop(directive, "unexpected tokens following directive");
+}
+
+}  // namespace baker::source

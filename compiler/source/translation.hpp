@@ -1,0 +1,58 @@
+// One run of the preprocessor: follows the directives of a file and its includes, and gathers the tokens.
+#pragma once
+
+#include "compiler/source/expander.hpp"
+#include "compiler/source/file_set.hpp"
+#include "compiler/source/predefined.hpp"
+
+namespace baker::source {
+
+/// The results are filled up to the first error. Tokens point into this object and into `files`.
+class Translation {
+ public:
+  Translation(const SourceRequest& request, const CompileOptions& options, FileSet& files,
+              PredefinedMacros& predefined);
+  Translation(const Translation&) = delete;
+
+  Context context;
+  MacroTable macros;
+  std::vector<Token> tokens;
+  std::vector<const SourceFile*> files_read;
+  std::vector<const SourceFile*> files_missing;
+  std::optional<Stage> declared_stage;
+
+ private:
+  /// An `#if` whose `#endif` is still to come.
+  struct Conditional {
+    uint32_t line = 0;
+    bool taken = false;
+    bool in_else = false;
+  };
+
+  void run();
+  const SourceFile* look_up(const std::string& path);
+  void name_current_file(std::string_view name);
+  void process(const SourceFile& file);
+  void check_lexing(const LexedFile& lexed);
+  bool enter_group(const LexedFile& lexed, const Segment& segment, std::vector<Conditional>& open);
+  bool holds(const LexedFile& lexed, const Segment& segment);
+  void note_tests(const LexedFile& lexed, const Segment& segment);
+  void execute(const Segment& segment, Tokens operand, const SourceFile& file);
+  void read_version(Tokens operand);
+  void include(Tokens operand, const SourceFile& includer);
+  std::string header_name(Tokens operand);
+  void set_line(Tokens operand, uint32_t physical_line);
+  void extension(Tokens operand);
+  void pragma(Tokens operand, const SourceFile& file);
+  void pass_on(std::string_view directive, Tokens operand = {});
+  void expect_end(std::string_view directive, Tokens rest);
+
+  const SourceRequest& request_;
+  FileSet& files_;
+  Expander expander_;
+  const Segment* version_segment_ = nullptr;
+  std::vector<std::string_view> once_identities_;
+  uint32_t include_depth_ = 0;
+};
+
+}  // namespace baker::source
