@@ -196,10 +196,8 @@ Token Expander::stringify(Tokens tokens) {
   std::string text = "\"";
   for (const Token& token : tokens) {
     if (token.spaced && &token != tokens.data()) text += ' ';
-    for (const char c : token.text()) {
-      if (c == '"' || c == '\\') text += '\\';
-      text += c;
-    }
+    // Unlike C, glslang drops a string's quotes.
+    text += token.kind == TokenKind::string ? token.text().substr(1, token.size - 2) : token.text();
     if (text.size() > max_token_size) break;
   }
   return make_token(text + '"', "#");

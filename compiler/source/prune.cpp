@@ -11,13 +11,6 @@
 namespace baker::source {
 namespace {
 
-// With one of these anywhere, even a function that does not mention it can have an effect. `precise`
-// spreads through every assignment to a global; using a reference with one of the memory qualifiers
-// switches the memory model.
-constexpr std::string_view contagious_words[] = {
-    "precise",           "nonprivate",       "devicecoherent",    "queuefamilycoherent",
-    "workgroupcoherent", "subgroupcoherent", "shadercallcoherent"};
-
 // Built-in variables size arrays, join the interface or set execution modes. A variable of a cooperative,
 // tensor or long vector type switches the memory model or the storage class of buffers. The rest declare
 // capabilities, modes or requirements.
@@ -32,14 +25,19 @@ constexpr std::string_view harmless_built_ins[] = {
     "gl_InstanceIndex", "gl_GlobalInvocationID", "gl_LocalInvocationID", "gl_LocalInvocationIndex",
     "gl_WorkGroupID",   "gl_NumWorkGroups"};
 
-bool is_one_of(const Token& token, std::span<const std::string_view> words) {
-  return std::ranges::find(words, token.text()) != words.end();
-}
-
-bool is_contagious(const Token& token) {
-  if (token.kind == TokenKind::directive)
-    return token.text().find("GL_ARB_bindless_texture") != std::string_view::npos;
-  return token.size >= 7 && is_one_of(token, contagious_words);
+/// Whether a function could have an effect without mentioning anything that gives it away. `precise` spreads
+/// through every assignment to a global, and any use of a coherent reference switches the memory model.
+bool has_hidden_effects(Tokens tokens) {
+  bool references = false;
+  bool coherence = false;
+  for (const Token& token : tokens) {
+    if (token.size < 7) continue;
+    const std::string_view text = token.text();
+    if (text == "precise" || text.starts_with("#extension GL_ARB_bindless_texture")) return true;
+    references |= text == "buffer_reference";
+    coherence |= text.ends_with("coherent") || text == "nonprivate";
+  }
+  return references && coherence;
 }
 
 int nesting_change(const Token& token) {
@@ -54,7 +52,7 @@ class Pruner {
 
   /// The definitions to remove, in order.
   std::vector<Tokens> find_dead() {
-    if (!split()) return {};
+    if (has_hidden_effects(tokens_) || !split()) return {};
     for (const Tokens declaration : declarations_) {
       note_unsized_arrays(declaration);
       const Token* declared =
@@ -91,7 +89,7 @@ class Pruner {
     bool unsized_array = false;
   };
 
-  /// Sorts the tokens into functions and declarations. Says whether it is safe to go on.
+  /// Sorts the tokens into functions and declarations. Says whether their brackets balance.
   bool split() {
     size_t start = 0;
     int depth = 0;
@@ -99,7 +97,6 @@ class Pruner {
     for (size_t index = 0; index < tokens_.size(); ++index) {
       const Token& token = tokens_[index];
       if (token.kind != TokenKind::punctuation) {
-        if (is_contagious(token)) return false;
         if (token.kind == TokenKind::directive && index == start) ++start;
         continue;
       }
@@ -183,7 +180,8 @@ class Pruner {
       const auto is_prefix = [&](std::string_view prefix) {
         return *token.start == prefix[0] && token.text().starts_with(prefix);
       };
-      return std::ranges::any_of(effectful_prefixes, is_prefix) && !is_one_of(token, harmless_built_ins);
+      return std::ranges::any_of(effectful_prefixes, is_prefix) &&
+             std::ranges::count(harmless_built_ins, token.text()) == 0;
     });
   }
 
