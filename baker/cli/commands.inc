@@ -2,7 +2,8 @@
 // <name>.cpp, in namespace baker::cli. Blank lines keep related commands together.
 
 // Baking
-COMMAND(version, "Print the version")
+COMMAND(bake, "Compile every permutation into a folder")
+COMMAND(check, "Find errors in every permutation, and write nothing")
 
 // Projects
 
@@ -11,5 +12,9 @@ COMMAND(opt, "Optimize SPIR-V modules")
 COMMAND(glslc, "Compile GLSL files with the command line of glslc")
 
 // Inspecting
+COMMAND(explain, "Say why a permutation was rebaked, and how to reproduce it")
+COMMAND(report, "Show the time, size and waste of each shader")
 
 // The cache
+
+COMMAND(version, "Print the version")

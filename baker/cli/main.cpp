@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include "baker/cli/commands.hpp"
+#include "baker/engine/engine.hpp"
 
 namespace baker::cli {
 namespace {
@@ -46,6 +47,7 @@ int run(std::string_view name, std::vector<std::string> words) {
 
 int main(int count, char** words) {
   using namespace baker::cli;
+  baker::engine::serve_if_worker(count, words);
   if (count < 2) {
     print_usage(stderr);
     return exit_usage;

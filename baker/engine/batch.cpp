@@ -96,7 +96,7 @@ class Batch {
       tasks[found->second].push_back(miss->attempt);
     }
     std::ranges::stable_sort(tasks, std::greater(), [&](const Task& task) {
-      return result_.summaries[task.front().unit]->files.size();
+      return result_.summaries[task.front().unit]->token_count;
     });
     return tasks;
   }

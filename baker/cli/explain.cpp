@@ -1,0 +1,180 @@
+#include <algorithm>
+#include <charconv>
+
+#include "baker/cli/commands.hpp"
+#include "baker/cli/glslc_arguments.hpp"
+#include "baker/cli/project_flags.hpp"
+#include "baker/engine/shader_units.hpp"
+#include "baker/output/record.hpp"
+#include "support/json_text.hpp"
+
+namespace baker::cli {
+namespace {
+
+using engine::Origin;
+using output::History;
+
+/// What became of a permutation, or would, and why.
+struct Verdict {
+  std::string state;  ///< One word, for programs.
+  std::string sentence;
+  std::vector<std::string> reasons;
+};
+
+Result<config::Permutation> choose(const config::Shader& shader, const std::vector<std::string>& words) {
+  std::vector<config::AxisChoice> choices;
+  for (const std::string& word : words) {
+    const size_t equals = word.find('=');
+    if (equals != std::string::npos) {
+      choices.push_back({word.substr(0, equals), word.substr(equals + 1)});
+      continue;
+    }
+    uint64_t index = 0;
+    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), index);
+    if (error != std::errc() || end != word.data() + word.size())
+      return fail("`{}` is neither AXIS=VALUE nor an index", word);
+    if (index >= shader.combinations())
+      return fail("the indices of {} end at {}", shader.name, shader.combinations() - 1);
+    for (const config::Axis& axis : shader.axes) choices.push_back({axis.name, axis.value_in(index).name});
+  }
+  return config::select(shader, choices);
+}
+
+/// Leaves out the files that only other permutations read.
+std::vector<std::string> reasons_among(const std::vector<output::Change>& changes,
+                                       const std::vector<engine::KnownFile>& inputs) {
+  std::vector<std::string> own;
+  std::vector<std::string> all;
+  for (const output::Change& change : changes) {
+    all.push_back(change.what);
+    if (change.path.empty() || std::ranges::count(inputs, change.path, &engine::KnownFile::path) != 0) {
+      own.push_back(change.what);
+    }
+  }
+  return own.empty() ? all : own;
+}
+
+Verdict last_bake(const output::ShaderRecord& shader, const output::PermutationRecord& last,
+                  const std::vector<engine::KnownFile>& inputs) {
+  Verdict verdict{.reasons = reasons_among(shader.changes, inputs)};
+  if (last.history == History::absent) verdict.reasons = {"it had not been baked into this folder before"};
+  if (last.history == History::failed)
+    verdict.reasons.insert(verdict.reasons.begin(), "it had failed before");
+  if (last.origin == Origin::failed) return {"failed", "failed", verdict.reasons};
+  if (last.origin == Origin::cached && last.history == History::same_key) {
+    return {"unchanged", "not rebaked, as its tokens and options were the same"};
+  }
+  if (last.origin == Origin::cached) return {"cached", "taken from the cache", verdict.reasons};
+  if (last.history == History::same_key) verdict.reasons = {"the cache had lost its entry"};
+  if (last.origin == Origin::compiled) return {"compiled", "compiled", verdict.reasons};
+  return {"duplicate", "compiled, together with a permutation that is the same program", verdict.reasons};
+}
+
+Verdict next_bake(const config::Shader& shader, const engine::ShaderReport& now,
+                  const output::ShaderRecord* record, const output::PermutationRecord* last) {
+  const engine::Outcome& outcome = now.outcomes.front();
+  if (outcome.origin == Origin::cached) return {"hit", "finds it in the cache"};
+  std::vector<std::string> reasons;
+  if (outcome.origin == Origin::failed) {
+    for (const engine::Problem& each : now.problems) reasons.push_back(to_string(each.diagnostic));
+    return {"error", "fails", reasons};
+  }
+  if (last != nullptr) {
+    reasons = reasons_among(changes_between(record->ingredients, output::ingredients_of(shader, now.inputs)),
+                            now.inputs);
+  }
+  if (last == nullptr) {
+    reasons = {"these tokens have not been compiled with these options"};
+  } else if (reasons.empty()) {
+    reasons = {last->origin == Origin::failed ? "failures are not cached" : "the cache has lost its entry"};
+  }
+  return {"miss", "misses the cache and compiles it", reasons};
+}
+
+std::string shell_word(const std::string& word) {
+  const auto is_plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || std::string_view("-_=./,:+").contains(letter);
+  };
+  if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
+  std::string quoted = "'";
+  for (const char letter : word) quoted += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+  return quoted + "'";
+}
+
+/// It runs in the project's folder, since a debug build holds the paths as they are spelled.
+std::string reproduction(const config::Project& project, const config::Shader& shader,
+                         const config::Permutation& permutation) {
+  std::string command = "baker glslc --no-cache";
+  for (const std::string& word :
+       glslc_arguments(engine::source_request(shader, permutation, engine::macro_names(shader)),
+                       engine::compile_options(shader, *permutation.options),
+                       engine::variant_of(shader, permutation.index))) {
+    command += ' ' + shell_word(word);
+  }
+  if (project.root != ".")
+    command = fmt::format("(cd {} && {} -o -) >", shell_word(project.root), command);
+  else
+    command += " -o";
+  return fmt::format("{} {}.spv", command, permutation.index);
+}
+
+void print_verdict(const char* heading, const Verdict& verdict) {
+  fmt::print("{}: {}\n", heading, verdict.sentence);
+  for (const std::string& reason : verdict.reasons) fmt::print("  because {}\n", reason);
+}
+
+std::string to_json(const Verdict& verdict) {
+  return fmt::format(R"({{"state": "{}", "reasons": {}}})", verdict.state, json_strings(verdict.reasons));
+}
+
+}  // namespace
+
+int run_explain(Arguments& arguments) {
+  CommonFlags flags(arguments);
+  std::string name;
+  std::vector<std::string> values;
+  std::string folder;
+  arguments.positional("NAME", name, "The shader", Need::required);
+  arguments.positionals("VALUE", values, "AXIS=VALUE for axes that are not at their default, or an index");
+  arguments.option("-o,--output", "DIR", folder,
+                   "The folder that was baked (default: this manifest's latest)");
+  if (const std::optional<int> status = arguments.parse()) return *status;
+  const std::optional<config::Project> project = load_project(flags);
+  if (!project) return exit_usage;
+  const Result<const config::Shader*> found = project->find_shader(name);
+  const Result<config::Permutation> permutation = found ? choose(**found, values) : failure_of(found);
+  if (!permutation) return report(permutation.error(), exit_usage);
+  const config::Shader& shader = **found;
+
+  const std::unique_ptr<cache::Cache> cache = open_cache(flags.no_cache, flags.cache);
+  const engine::ShaderReport now =
+      engine::Engine({.cache = cache.get(), .strict = flags.strict})
+          .bake(*project, {{&shader, {*permutation}}}, {.goal = engine::Goal::look_up})
+          .shaders.front();
+  if (cache && folder.empty()) folder = output::last_folder(*cache, flags.manifest).value_or("");
+  output::Record record = cache && !folder.empty() ? output::load_record(*cache, folder) : output::Record();
+  const output::ShaderRecord* known = record.find(shader.name);
+  const output::PermutationRecord* last = known != nullptr ? known->find(permutation->index) : nullptr;
+  if (last != nullptr && last->origin == Origin::unfinished) last = nullptr;
+
+  const Verdict before =
+      last != nullptr ? last_bake(*known, *last, now.inputs) : Verdict{"none", "none is on record"};
+  const Verdict next = next_bake(shader, now, known, last);
+  const std::string key = now.outcomes.front().key.hex();
+  const std::string command = reproduction(*project, shader, *permutation);
+  if (flags.json) {
+    fmt::print(
+        R"({{"shader": {}, "index": {}, "key": "{}", "last_bake": {}, "next_bake": {}, "command": {}}})"
+        "\n",
+        json_string(shader.name), permutation->index, key, to_json(before), to_json(next),
+        json_string(command));
+    return exit_done;
+  }
+  fmt::print("{}/{}.spv {}\n", shader.name, permutation->index, config::describe(shader, permutation->index));
+  print_verdict("Last bake", before);
+  print_verdict("Next bake", next);
+  fmt::print("To reproduce:\n  {}\n", command);
+  return exit_done;
+}
+
+}  // namespace baker::cli
