@@ -82,4 +82,5 @@ shaders:
 
 profiles:
   editor: {debug: true}
+  unoptimized: {optimize: none}
   mobile: {only: "QUALITY < 2", optimize: size}

@@ -29,7 +29,11 @@ def glsl_as_opcodes(glsl: Entry, first: int) -> list[Entry]:
     """GLSL.std.450 functions become opcodes of their own, numbered after the real ones."""
     result = [{"kind": "IdResultType"}, {"kind": "IdResult"}]
     return [
-        {"opname": f"OpGlsl{each['opname']}", "opcode": first + each["opcode"], "operands": result + each["operands"]}
+        {
+            "opname": f"OpGlsl{each['opname']}",
+            "opcode": first + each["opcode"],
+            "operands": result + each["operands"],
+        }
         for each in glsl["instructions"]
     ]
 
@@ -40,7 +44,11 @@ def enumeration(name: str, base: str, values: dict[str, int]) -> str:
 
 
 def header(instructions: list[Entry], kinds: dict[str, Entry], glsl_base: int) -> str:
-    opcodes = {name[2:]: each["opcode"] for each in instructions for name in [each["opname"], *each.get("aliases", [])]}
+    opcodes = {
+        name[2:]: each["opcode"]
+        for each in instructions
+        for name in [each["opname"], *each.get("aliases", [])]
+    }
     parts = [enumeration("Op", "uint16_t", opcodes)]
     parts.append(f"inline constexpr uint16_t glsl_opcode_base = {glsl_base};\n")
     parts.append(f"inline constexpr uint16_t opcode_limit = {max(opcodes.values()) + 1};\n")
@@ -66,7 +74,10 @@ class Tables:
     def add_enumerants(self, kind: str) -> str:
         if kind not in self.enumerant_ranges:
             by_value = {value_of(each): each for each in self.kinds[kind].get("enumerants", [])}
-            rows = [f"{{{value}u, {self.add_operands(by_value[value].get('parameters', []))}}}" for value in sorted(by_value)]
+            rows = [
+                f"{{{value}u, {self.add_operands(by_value[value].get('parameters', []))}}}"
+                for value in sorted(by_value)
+            ]
             self.enumerant_ranges[kind] = f"{{{len(self.enumerants)}, {len(rows)}}}"
             self.enumerants += rows
         return self.enumerant_ranges[kind]
@@ -93,7 +104,9 @@ def tables(instructions: list[Entry], kinds: dict[str, Entry]) -> str:
     specs, names = ["{}"], ['"an unknown opcode"']
     for opcode, each in sorted(by_opcode.items()):
         operands = each.get("operands", [])
-        has_type, has_result = (any(one["kind"] == kind for one in operands) for kind in ("IdResultType", "IdResult"))
+        has_type, has_result = (
+            any(one["kind"] == kind for one in operands) for kind in ("IdResultType", "IdResult")
+        )
         is_type = has_result and each["opname"].startswith("OpType")
         facts = ", ".join(str(fact).lower() for fact in (has_type, has_result, is_type))
         positions[opcode] = str(len(specs))
