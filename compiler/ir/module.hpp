@@ -104,6 +104,9 @@ class Module {
   const std::vector<Annotation>& annotations(Id id) const {
     return annotation_lists_[(*this)[id].decorations];
   }
+  const std::vector<Annotation>& annotations(const Instruction& instruction) const {
+    return annotation_lists_[instruction.decorations];
+  }
   void set_annotations(Id id, std::vector<Annotation> list);
   /// Null when the id, or that member of it, lacks the decoration.
   const Annotation* find_annotation(Id id, Decoration kind, uint32_t member = Annotation::whole) const;
