@@ -1,5 +1,11 @@
-add_library(baker_test_main STATIC main.cpp scratch.cpp)
-target_link_libraries(baker_test_main PUBLIC baker_support Catch2::Catch2)
+add_library(baker_test_main STATIC scratch.cpp)
+if(Catch2_VERSION VERSION_LESS 3)
+  target_sources(baker_test_main PRIVATE main.cpp)
+  target_link_libraries(baker_test_main PUBLIC baker_support Catch2::Catch2)
+else()
+  target_include_directories(baker_test_main BEFORE PUBLIC catch2_v3)
+  target_link_libraries(baker_test_main PUBLIC baker_support Catch2::Catch2WithMain)
+endif()
 # Only this file knows where the checkout is, so the other objects are the same in any folder.
 set_source_files_properties(scratch.cpp PROPERTIES COMPILE_DEFINITIONS
   "BAKER_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";BAKER_PROGRAM_DIR=\"${CMAKE_RUNTIME_OUTPUT_DIRECTORY}\"")
