@@ -16,7 +16,7 @@ function(baker_add_tests area)
   if(arg_SERVICES)
     set(label services)
   endif()
-  catch_discover_tests(${area}_tests PROPERTIES LABELS ${label})
+  catch_discover_tests(${area}_tests PROPERTIES LABELS ${label} SKIP_REGULAR_EXPRESSION "Skipped:")
 endfunction()
 
 file(GLOB areas CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
