@@ -38,9 +38,8 @@ Device open_radv() {
 
 VkPipeline build(Objects& objects, const Interface& interface, std::span<const uint32_t> module,
                  VkPipelineCreateFlags flags) {
-  std::vector<VkDescriptorSetLayout> sets;
-  for (const auto& bindings : interface.sets) sets.push_back(objects.set_layout(bindings));
-  const VkPipelineLayout layout = objects.pipeline_layout(sets, push_constant_bytes);
+  const VkPipelineLayout layout =
+      objects.pipeline_layout(objects.set_layouts(interface.sets), push_constant_bytes);
   const VkPipelineShaderStageCreateInfo stage = objects.stage(interface.stage, module);
   if (interface.stage == VK_SHADER_STAGE_COMPUTE_BIT) return objects.compute_pipeline(stage, layout, flags);
 

@@ -8,7 +8,8 @@ std::vector<uint32_t> run_compute(std::span<const uint32_t> module, std::span<co
                                   const Constants& constants, uint32_t groups) {
   Lavapipe gpu;
   const Buffer buffer = gpu.buffer(std::as_bytes(data));
-  gpu.dispatch({module, constants}, {storage_buffer(0, buffer), storage_buffer(1, buffer)}, {groups, 1});
+  gpu.dispatch({module, constants}, {storage_buffer({0, 0}, buffer), storage_buffer({0, 1}, buffer)},
+               {groups, 1});
   const auto* words = static_cast<const uint32_t*>(buffer.mapped);
   return {words, words + data.size()};
 }

@@ -74,11 +74,16 @@ VkPipelineShaderStageCreateInfo Objects::stage(VkShaderStageFlagBits kind, std::
           .pName = "main"};
 }
 
-VkDescriptorSetLayout Objects::set_layout(std::span<const VkDescriptorSetLayoutBinding> bindings) {
-  return make(vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout,
-              {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-               .bindingCount = count_of(bindings),
-               .pBindings = bindings.data()});
+std::vector<VkDescriptorSetLayout> Objects::set_layouts(
+    std::span<const std::vector<VkDescriptorSetLayoutBinding>> sets) {
+  std::vector<VkDescriptorSetLayout> layouts;
+  for (const std::vector<VkDescriptorSetLayoutBinding>& bindings : sets) {
+    layouts.push_back(make(vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout,
+                           {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                            .bindingCount = count_of(bindings),
+                            .pBindings = bindings.data()}));
+  }
+  return layouts;
 }
 
 VkPipelineLayout Objects::pipeline_layout(std::span<const VkDescriptorSetLayout> sets, uint32_t push_bytes) {

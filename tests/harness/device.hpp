@@ -41,7 +41,8 @@ class Objects {
   }
 
   VkPipelineShaderStageCreateInfo stage(VkShaderStageFlagBits kind, std::span<const uint32_t> module);
-  VkDescriptorSetLayout set_layout(std::span<const VkDescriptorSetLayoutBinding> bindings);
+  std::vector<VkDescriptorSetLayout> set_layouts(
+      std::span<const std::vector<VkDescriptorSetLayoutBinding>> sets);
   VkPipelineLayout pipeline_layout(std::span<const VkDescriptorSetLayout> sets, uint32_t push_bytes = 0);
   VkPipeline compute_pipeline(const VkPipelineShaderStageCreateInfo& stage, VkPipelineLayout layout,
                               VkPipelineCreateFlags flags = 0);

@@ -65,20 +65,20 @@ class SpecializedStage {
 
 }  // namespace
 
-Binding uniform_buffer(uint32_t number, const Buffer& buffer) {
-  return {.number = number, .type = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, .buffer = buffer};
+Binding uniform_buffer(Slot slot, const Buffer& buffer) {
+  return {.slot = slot, .type = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, .buffer = buffer};
 }
 
-Binding storage_buffer(uint32_t number, const Buffer& buffer) {
-  return {.number = number, .type = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, .buffer = buffer};
+Binding storage_buffer(Slot slot, const Buffer& buffer) {
+  return {.slot = slot, .type = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, .buffer = buffer};
 }
 
-Binding storage_image(uint32_t number, const Image& image) {
-  return {.number = number, .type = VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, .image = image};
+Binding storage_image(Slot slot, const Image& image) {
+  return {.slot = slot, .type = VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, .image = image};
 }
 
-Binding texture(uint32_t number, const Image& image) {
-  return {.number = number, .type = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, .image = image};
+Binding texture(Slot slot, const Image& image) {
+  return {.slot = slot, .type = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, .image = image};
 }
 
 Lavapipe::Lavapipe() : device_(shared_device()), objects_(device_) {}
@@ -180,23 +180,29 @@ VkSampler Lavapipe::make_sampler(const Image& image) {
                         .compareOp = VK_COMPARE_OP_LESS_OR_EQUAL});
 }
 
+void Lavapipe::Descriptors::bind(VkCommandBuffer commands, VkPipelineBindPoint point) const {
+  vkCmdBindDescriptorSets(commands, point, layout, 0, count_of(sets), sets.data(), 0, nullptr);
+}
+
 Lavapipe::Descriptors Lavapipe::describe(const Bindings& bindings) {
-  std::vector<VkDescriptorSetLayoutBinding> slots;
+  std::vector<std::vector<VkDescriptorSetLayoutBinding>> sets;
   std::vector<VkDescriptorPoolSize> sizes;
   for (const Binding& binding : bindings) {
-    slots.push_back({binding.number, binding.type, 1, VK_SHADER_STAGE_ALL});
+    if (binding.slot.set >= sets.size()) sets.resize(binding.slot.set + 1);
+    sets[binding.slot.set].push_back({binding.slot.binding, binding.type, 1, VK_SHADER_STAGE_ALL});
     sizes.push_back({binding.type, 1});
   }
-  const VkDescriptorSetLayout set_layout = objects_.set_layout(slots);
+  const std::vector<VkDescriptorSetLayout> set_layouts = objects_.set_layouts(sets);
   const VkDescriptorPool pool = objects_.make(vkCreateDescriptorPool, vkDestroyDescriptorPool,
                                               {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-                                               .maxSets = 1,
+                                               .maxSets = count_of(sets),
                                                .poolSizeCount = count_of(sizes),
                                                .pPoolSizes = sizes.data()});
-  const VkDescriptorSetAllocateInfo request{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, nullptr, pool, 1,
-                                            &set_layout};
-  Descriptors descriptors{.layout = objects_.pipeline_layout({&set_layout, 1})};
-  check(vkAllocateDescriptorSets(device_.handle, &request, &descriptors.set), "allocating descriptors");
+  const VkDescriptorSetAllocateInfo request{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, nullptr, pool,
+                                            count_of(sets), set_layouts.data()};
+  Descriptors descriptors{objects_.pipeline_layout(set_layouts), std::vector<VkDescriptorSet>(sets.size())};
+  check(vkAllocateDescriptorSets(device_.handle, &request, descriptors.sets.data()),
+        "allocating descriptors");
 
   for (const Binding& binding : bindings) {
     const bool sampled = binding.type == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
@@ -204,8 +210,8 @@ Lavapipe::Descriptors Lavapipe::describe(const Bindings& bindings) {
                                       binding.image.view, VK_IMAGE_LAYOUT_GENERAL};
     const VkDescriptorBufferInfo range{binding.buffer.handle, 0, VK_WHOLE_SIZE};
     const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                                     .dstSet = descriptors.set,
-                                     .dstBinding = binding.number,
+                                     .dstSet = descriptors.sets[binding.slot.set],
+                                     .dstBinding = binding.slot.binding,
                                      .descriptorCount = 1,
                                      .descriptorType = binding.type,
                                      .pImageInfo = &image,
@@ -221,8 +227,7 @@ void Lavapipe::dispatch(const Shader& shader, const Bindings& bindings, VkExtent
   const VkPipeline pipeline = objects_.compute_pipeline(stage.info(), descriptors.layout);
   submit([&](VkCommandBuffer commands) {
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
-    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, descriptors.layout, 0, 1,
-                            &descriptors.set, 0, nullptr);
+    descriptors.bind(commands, VK_PIPELINE_BIND_POINT_COMPUTE);
     vkCmdDispatch(commands, groups.width, groups.height, 1);
   });
 }
@@ -253,10 +258,9 @@ void Lavapipe::draw(const Draw& draw) {
     const VkDeviceSize start = 0;
     vkCmdBeginRendering(commands, &rendering);
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
-    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, descriptors.layout, 0, 1,
-                            &descriptors.set, 0, nullptr);
+    descriptors.bind(commands, VK_PIPELINE_BIND_POINT_GRAPHICS);
     if (draw.attribute_count > 0) vkCmdBindVertexBuffers(commands, 0, 1, &draw.vertices.handle, &start);
-    vkCmdDraw(commands, draw.vertex_count, 1, 0, 0);
+    vkCmdDraw(commands, draw.vertex_count, draw.instance_count, 0, 0);
     vkCmdEndRendering(commands);
   });
 }

@@ -23,20 +23,24 @@ struct Image {
   VkFormat format = VK_FORMAT_UNDEFINED;
 };
 
-/// A resource at a binding of set 0.
+struct Slot {
+  uint32_t set = 0;
+  uint32_t binding = 0;
+};
+
 struct Binding {
-  uint32_t number = 0;
+  Slot slot;
   VkDescriptorType type{};
   Buffer buffer;
   Image image;
 };
 using Bindings = std::vector<Binding>;
 
-Binding uniform_buffer(uint32_t number, const Buffer& buffer);
-Binding storage_buffer(uint32_t number, const Buffer& buffer);
-Binding storage_image(uint32_t number, const Image& image);
+Binding uniform_buffer(Slot slot, const Buffer& buffer);
+Binding storage_buffer(Slot slot, const Buffer& buffer);
+Binding storage_image(Slot slot, const Image& image);
 /// Filtered. A colour image repeats; a depth image is clamped, and compared for shadows.
-Binding texture(uint32_t number, const Image& image);
+Binding texture(Slot slot, const Image& image);
 
 struct Shader {
   std::span<const uint32_t> module;
@@ -48,6 +52,7 @@ struct Draw {
   Shader fragment;
   Bindings bindings;
   uint32_t vertex_count = 3;
+  uint32_t instance_count = 1;
   Buffer vertices;
   uint32_t attribute_count = 0;  ///< A vertex is this many vec4, at locations from 0.
   std::optional<Image> color;
@@ -72,7 +77,9 @@ class Lavapipe {
  private:
   struct Descriptors {
     VkPipelineLayout layout;
-    VkDescriptorSet set;
+    std::vector<VkDescriptorSet> sets;
+
+    void bind(VkCommandBuffer commands, VkPipelineBindPoint point) const;
   };
 
   VkDeviceMemory allocate(VkDeviceSize size);

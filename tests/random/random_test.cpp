@@ -114,7 +114,7 @@ TEST_CASE("random programs: each computes the same after the back end") {
     const RandomProgram program = random_program(seed);
     Trial trial(program);
     const auto faulty =
-        std::ranges::find_if(routes, [&](const Route& route) { return trial.fault(route) != ""; });
+        std::ranges::find_if(routes, [&](const Route& route) { return !trial.fault(route).empty(); });
     if (faulty == routes.end()) {
       SUCCEED();
     } else if (trial.fault(*faulty).starts_with("word") && !trial.has_one_result()) {
