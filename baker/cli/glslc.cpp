@@ -1,12 +1,13 @@
 // `baker glslc`: glslc's command line, output names, messages and exit status.
 #include <algorithm>
 #include <cstdio>
+#include <cstring>
 #include <filesystem>
 
 #include "baker/cli/commands.hpp"
 #include "baker/cli/glslc_arguments.hpp"
+#include "baker/cli/project_flags.hpp"
 #include "compiler/identity.hpp"
-#include "compiler/job.hpp"
 #include "compiler/spirv/tools.hpp"
 #include "support/files.hpp"
 
@@ -15,14 +16,16 @@ namespace {
 
 constexpr const char* standard_input_name = "<stdin>";
 
-class InputFiles : public FileProvider {
+class InputFiles : public engine::ProjectFiles {
  public:
+  InputFiles() : ProjectFiles(".") {}
+
   Result<std::optional<FileContent>> read(const std::string& path) override {
-    std::error_code error;
-    if (path != standard_input_name && !std::filesystem::is_regular_file(path, error)) return std::nullopt;
-    Result<std::string> bytes = read_file(path == standard_input_name ? "/dev/stdin" : path);
-    if (!bytes) return failure_of(bytes);
-    return FileContent{std::move(*bytes), std::filesystem::canonical(path, error)};
+    if (path != standard_input_name) return ProjectFiles::read(path);
+    FileContent content{.identity = path};
+    for (int c = 0; (c = std::getchar()) != EOF;) content.bytes += static_cast<char>(c);
+    if (std::ferror(stdin)) return fail("cannot read standard input");
+    return content;
   }
 };
 
@@ -61,7 +64,11 @@ Result<void> write_output(const std::string& path, std::string_view content) {
 
 class Driver {
  public:
-  explicit Driver(const GlslcCall& call) : call_(call), preprocessor_(files_) {}
+  explicit Driver(const GlslcCall& call)
+      : call_(call),
+        cache_(open_cache(call.no_cache, call.cache)),
+        engine_({.cache = cache_.get(), .strict = call.strict}),
+        preprocessor_(files_, engine_.predefined_memo()) {}
 
   int run() {
     bool failed = false;
@@ -84,16 +91,13 @@ class Driver {
     std::optional<Stage> stage = input.stage ? input.stage : stage_by_extension(input.path);
     options.stage = stage.value_or(Stage::vert);
     std::shared_ptr<const SourceSummary> summary = preprocessor_.summarize(request, options);
-    if (summary->files.empty() && summary->diagnostics.back().message.starts_with("cannot open")) {
-      return fail("cannot open input file: '{}': No such file or directory", input.path);
-    }
     if (!input.stage && summary->declared_stage) {
       stage = options.stage = *summary->declared_stage;
       summary = preprocessor_.summarize(request, options);
     }
 
     const std::string output = output_path(input);
-    if (call_.write_depfile) {
+    if (call_.write_depfile && !summary->files.empty()) {
       const std::string depfile = call_.depfile.empty() ? output + ".d" : call_.depfile;
       if (Result<void> written = write_dependencies(depfile, input, *summary); !written) return written;
     }
@@ -108,27 +112,19 @@ class Driver {
           "'{}': file has no stage: give it a stage's extension, -fshader-stage or #pragma shader_stage",
           request.path);
     }
-    print(summary->diagnostics);
     return compile(request, options, output);
   }
 
   Result<void> compile(const SourceRequest& request, const CompileOptions& options,
                        const std::string& output) {
-    const JobResult result = run_job({preprocessor_.text(request, options), options, {call_.variant}});
-    if (!print(result.diagnostics)) return {};
-    const Result<Binary>& binary = result.binaries.front();
-    if (!binary) return failure_of(binary);
-    if (!binary->unoptimized_because.empty()) {
-      const Diagnostic unoptimized{call_.strict ? Severity::error : Severity::warning, request.path, 0, 0,
-                                   "left unoptimized: " + binary->unoptimized_because};
-      if (!print({&unoptimized, 1})) return {};
-    }
-    if (call_.mode == GlslcMode::assemble) {
-      const Result<std::string> text = ir::disassemble(binary->words);
-      return text ? write_output(output, *text) : failure_of(text);
-    }
-    return write_output(output,
-                        {reinterpret_cast<const char*>(binary->words.data()), binary->words.size() * 4});
+    const engine::Single result = engine_.compile(preprocessor_, request, options, call_.variant);
+    if (!print(result.outcome.diagnostics())) return {};
+    if (!result.outcome.succeeded()) return fail("'{}' was not compiled", request.path);
+    if (call_.mode != GlslcMode::assemble) return write_output(output, result.binary);
+    Words words(result.binary.size() / sizeof(uint32_t));
+    std::memcpy(words.data(), result.binary.data(), words.size() * sizeof(uint32_t));
+    const Result<std::string> text = ir::disassemble(words);
+    return text ? write_output(output, *text) : failure_of(text);
   }
 
   std::string output_path(const GlslcInput& input) const {
@@ -166,14 +162,14 @@ class Driver {
 
   void print_counts() const {
     if (warnings_ + errors_ == 0) return;
-    const auto counted = [](size_t count, const char* noun) {
-      return count == 0 ? "" : fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-    };
-    fmt::print(stderr, "{}{}{} generated.\n", counted(warnings_, "warning"),
-               warnings_ && errors_ ? " and " : "", counted(errors_, "error"));
+    const std::string warnings = warnings_ ? counted(warnings_, "warning") : "";
+    const std::string errors = errors_ ? counted(errors_, "error") : "";
+    fmt::print(stderr, "{}{}{} generated.\n", warnings, warnings_ && errors_ ? " and " : "", errors);
   }
 
   const GlslcCall& call_;
+  std::unique_ptr<cache::Cache> cache_;
+  engine::Engine engine_;
   InputFiles files_;
   Preprocessor preprocessor_;
   size_t warnings_ = 0;

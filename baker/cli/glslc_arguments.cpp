@@ -16,6 +16,7 @@ enum class Form : uint8_t {
 struct Parser {
   GlslcCall call;
   std::optional<Stage> stage;
+  bool language_given = false;
   std::string_view value;
   std::string problem;  ///< What is wrong with `value`.
 
@@ -72,6 +73,7 @@ struct Parser {
   }
 
   void set_language() {
+    language_given = true;
     if (value != "glsl") problem = "only glsl is supported";
   }
 
@@ -203,6 +205,9 @@ Result<GlslcCall> parse_glslc_arguments(std::span<const std::string> words) {
   Parser parser;
   while (!words.empty() && parser.call.mode < GlslcMode::help) {
     if (words.front().size() < 2 || !words.front().starts_with('-')) {
+      if (words.front().ends_with(".hlsl") && !parser.language_given) {
+        return fail("'{}': only GLSL is supported", words.front());
+      }
       parser.call.inputs.push_back({words.front(), parser.stage});
       words = words.subspan(1);
     } else if (const Result<void> parsed = parse_flag(words, parser); !parsed) {

@@ -1,0 +1,177 @@
+#include "compiler/job.hpp"
+
+#include <catch2/catch.hpp>
+#include <set>
+
+#include "baker/cli/glslc_arguments.hpp"
+#include "compiler/frontend/glslang.hpp"
+#include "compiler/identity.hpp"
+#include "support/serialize.hpp"
+#include "tests/harness/spirv.hpp"
+#include "tests/source/memory_files.hpp"
+
+using namespace baker;
+
+namespace {
+
+/// Calls `changed` once for each field at any depth, while that field alone has another value.
+template <class T>
+void change_each_field(T& value, const std::function<void()>& changed) {
+  if constexpr (std::is_aggregate_v<T>) {
+    for_each_field(value, [&](auto& field) { change_each_field(field, changed); });
+  } else {
+    const T before = value;
+    if constexpr (std::is_same_v<T, bool>) {
+      value = !value;
+    } else if constexpr (std::is_enum_v<T>) {
+      value = value == T{} ? T{1} : T{};
+    } else if constexpr (std::is_same_v<T, std::string>) {
+      value += 'x';
+    } else if constexpr (requires { value.emplace(); }) {
+      value.emplace();
+    } else {
+      value.emplace_back();
+    }
+    changed();
+    value = before;
+  }
+}
+
+Job job_for(test::MemoryFiles files, const CompileOptions& options) {
+  return {Preprocessor(files).text({"main"}, options), options, {{}}};
+}
+
+std::string front_end_assembly(const Job& job) {
+  const FrontEndResult result = compile_glsl(job.source, job.options);
+  INFO((result.diagnostics.empty() ? "" : to_string(result.diagnostics[0])));
+  REQUIRE_FALSE(result.module.empty());
+  REQUIRE(test::validation_errors(result.module).empty());
+  return test::disassemble(result.module);
+}
+
+}  // namespace
+
+TEST_CASE("key: every compile option changes it, as do the source and the constants") {
+  CompileOptions options;
+  const Hash source = hash_bytes("source");
+  std::vector<Hash> keys{compile_key(source, options, {}), compile_key(hash_bytes("other"), options, {}),
+                         compile_key(source, options, {{0, "1"}}), compile_key(source, options, {{0, "2"}}),
+                         compile_key(source, options, {{1, "1"}})};
+  change_each_field(options, [&] { keys.push_back(compile_key(source, options, {})); });
+  CHECK(keys.size() >= 5 + 15);
+  CHECK(std::set(keys.begin(), keys.end()).size() == keys.size());
+  CHECK(compile_key(source, options, {}) == keys[0]);
+}
+
+TEST_CASE("key: the identity names both libraries and our own build") {
+  CHECK(compiler_identity().glslang.contains('.'));
+  CHECK(compiler_identity().spirv_tools.starts_with("SPIRV-Tools v"));
+  CHECK(compiler_identity().build.size() == 64);
+}
+
+TEST_CASE("serialize: a job and its result come back whole, and a damaged record is an error") {
+  const Job job{{"a", "code", {{"a", "text"}}},
+                {.stage = Stage::mesh, .backend = {.lower = {"int64"}, .pass_limit = 3}},
+                {{}, {{7, "1.10"}}}};
+  const std::string bytes = serialize(job);
+  const Job copy = deserialize<Job>(bytes).value();
+  CHECK((copy.source == job.source && copy.options == job.options && copy.variants == job.variants));
+  for (size_t size = 0; size < bytes.size(); ++size) REQUIRE_FALSE(deserialize<Job>(bytes.substr(0, size)));
+  CHECK_FALSE(deserialize<Job>(bytes + 'x'));
+  CHECK_FALSE(deserialize<Words>(std::string(8, '\xFF')));
+
+  const JobResult result{{{Severity::warning, "a", 2, 0, "hm"}}, {Binary{{1, 2}}, fail("no")}, 0.5};
+  const JobResult back = deserialize<JobResult>(serialize(result)).value();
+  CHECK(back.diagnostics == result.diagnostics);
+  CHECK(back.binaries.at(0).value().words == Words{1, 2});
+  CHECK(back.binaries.at(1).error().message == "no");
+  CHECK(serialize(std::string("ab"), std::string("c")) != serialize(std::string("a"), std::string("bc")));
+}
+
+TEST_CASE("job: every stage compiles, with the entry point named as asked") {
+  const auto [stage, declarations, model] = GENERATE(table<Stage, std::string, std::string>({
+      {Stage::vert, "", "Vertex"},
+      {Stage::tesc, "layout(vertices = 3) out;", "TessellationControl"},
+      {Stage::tese, "layout(triangles) in;", "TessellationEvaluation"},
+      {Stage::geom, "layout(points) in; layout(points, max_vertices = 1) out;", "Geometry"},
+      {Stage::frag, "", "Fragment"},
+      {Stage::comp, "", "GLCompute"},
+      {Stage::task, "#extension GL_EXT_mesh_shader : require", "TaskEXT"},
+      {Stage::mesh,
+       "#extension GL_EXT_mesh_shader : require\nlayout(points, max_vertices = 1, max_primitives = 1) out;",
+       "MeshEXT"},
+      {Stage::rgen, "#extension GL_EXT_ray_tracing : require", "RayGeneration"},
+      {Stage::rint, "#extension GL_EXT_ray_tracing : require", "Intersection"},
+      {Stage::rahit, "#extension GL_EXT_ray_tracing : require", "AnyHit"},
+      {Stage::rchit, "#extension GL_EXT_ray_tracing : require", "ClosestHit"},
+      {Stage::rmiss, "#extension GL_EXT_ray_tracing : require", "Miss"},
+      {Stage::rcall, "#extension GL_EXT_ray_tracing : require", "Callable"},
+  }));
+  const Job job = job_for({{"main", "#version 460\n" + declarations + "\nvoid main() {}"}},
+                          {.stage = stage, .target = Target::vulkan1_2, .entry = "start"});
+  const std::string assembly = test::disassemble(run_job(job).binaries.at(0).value().words);
+  CHECK(assembly.contains("OpEntryPoint " + model));
+  CHECK(assembly.contains("\"start\""));
+}
+
+TEST_CASE("job: warnings are shown, hidden or fatal, and with no variant only the front end runs") {
+  Job job = job_for({{"main", "#version 450\n#extension GL_EXT_no_such_thing : enable\nvoid main() {}"}}, {});
+  warm_up(job);
+  const JobResult shown = run_job(job);
+  CHECK(to_string(shown.diagnostics.at(0)) ==
+        "main:2: warning: '#extension' : extension not supported: GL_EXT_no_such_thing");
+  CHECK(shown.binaries.size() == 1);
+  job.options.warnings = Warnings::as_errors;
+  CHECK(has_errors(run_job(job).diagnostics));
+  CHECK(run_job(job).binaries.empty());
+  job.options.warnings = Warnings::hide;
+  job.variants.clear();
+  CHECK(run_job(job).diagnostics.empty());
+  CHECK(run_job(job).binaries.empty());
+}
+
+TEST_CASE("front end: an error of the whole shader is given to its file") {
+  const JobResult result = run_job(job_for({{"main", "#version 450\nvoid f();\nvoid main() { f(); }"}}, {}));
+  CHECK(to_string(result.diagnostics.at(0)) ==
+        "main: error: Linking vertex stage: No function definition (body) found: f(");
+}
+
+TEST_CASE("front end: a debug build holds each file as it was written, however long") {
+  const std::string main =
+      "#version 450\n#include \"a\"\n#include \"macros\"\nvoid main() { f(); } // note\n";
+  std::string long_comment = "//";
+  for (int n = 0; n < 200'000; ++n) long_comment += "é";
+  const std::string assembly = front_end_assembly(
+      job_for({{"main", main}, {"a", "\r\nvoid f() { int x = 1; }"}, {"macros", long_comment}},
+              {.backend = {.debug = true}}));
+  CHECK(assembly.contains("%1 = OpString \"main\""));
+  CHECK(assembly.contains("OpSource GLSL 450 %1 \"#version 450\n#include \\\"a\\\""));
+  CHECK(assembly.contains("\"\nvoid f() { int x = 1; }\""));
+  CHECK(assembly.contains("OpSourceContinued \"é"));
+  CHECK(assembly.contains("OpLine %1 4"));
+  CHECK_FALSE(assembly.contains("#extension GL_GOOGLE"));
+}
+
+TEST_CASE("glslc arguments: those written for a request are read back as that request") {
+  const SourceRequest request{
+      "-odd name", {{"A", "x = 1"}, {"OFF", {}}, {"B", ""}}, {"lib dir"}, {{"/P", "../p"}}};
+  const Variant variant{{3, "-1.5"}};
+  CompileOptions options;
+  const auto round_trip = [&] {
+    CompileOptions sent = options;
+    sent.backend.target.reset();  // It follows `target`.
+    for (std::string& name : sent.backend.lower) name = "all";
+    if (pass_names().empty()) sent.backend.skip_passes.clear();
+    for (std::string& name : sent.backend.skip_passes) name = pass_names()[0];
+    const cli::GlslcCall call =
+        cli::parse_glslc_arguments(cli::glslc_arguments(request, sent, variant)).value();
+    CompileOptions received = call.options;
+    received.stage = call.inputs.at(0).stage.value();
+    CHECK(received == sent);
+    CHECK(call.variant == variant);
+    CHECK(call.inputs[0].path == "./-odd name");
+    CHECK(serialize(call.request) ==
+          serialize(SourceRequest{"", {{"A", "x = 1"}, {"B", ""}}, {"lib dir"}, {{"/P", "../p"}}}));
+  };
+  change_each_field(options, round_trip);
+}
