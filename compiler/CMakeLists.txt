@@ -44,3 +44,6 @@ file(GLOB_RECURSE backend_sources CONFIGURE_DEPENDS
 target_sources(baker_compiler PRIVATE ${backend_sources} ${tables_folder}/enums.hpp ${tables_folder}/grammar_tables.inc)
 
 include(identity.cmake)
+if(BAKER_VALIDATE_PASSES)
+  set_source_files_properties(pipeline.cpp PROPERTIES COMPILE_DEFINITIONS BAKER_VALIDATE_PASSES)
+endif()

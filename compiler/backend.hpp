@@ -55,6 +55,7 @@ struct PassObserver {
   std::function<void(std::string_view pass, const std::string& text)> text;
   /// The most scalars that are live at once, before and after scheduling.
   std::function<void(uint32_t before, uint32_t after)> peak_live_values;
+  bool validates = false;  ///< Check the IR after each pass, as a debug build always does.
 };
 
 /// Reads a front end's module once and makes one binary for each variant, in their order.

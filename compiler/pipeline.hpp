@@ -15,16 +15,23 @@ class Pipeline {
   /// The passes that do not depend on constants, which a module's variants can therefore share.
   void prepare();
   Pipeline clone() const;
-  /// Binds the constants and runs the rest. An error is the user's: a bad value, or a lowering that cannot apply.
+  /// Binds the constants and runs the rest. An error is the user's: a bad value, or a lowering that cannot
+  /// apply.
   Result<Words> finish(const Variant& variant) &&;
 
  private:
   class Runner;
 
+  void optimize();
+  Result<void> apply_lowerings();
+  void schedule();
+
   Module module_;
   const BackendOptions& options_;
   const PassObserver& observer_;
   uint32_t passes_run_ = 0;
+  bool restructures_ =
+      false;  ///< Calls are inlined and variables promoted, for speed or to make the module valid.
 };
 
 }  // namespace baker::ir

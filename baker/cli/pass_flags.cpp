@@ -4,7 +4,8 @@
 
 namespace baker::cli {
 
-Result<void> check_name(std::string_view what, std::string_view name, std::span<const std::string_view> known) {
+Result<void> check_name(std::string_view what, std::string_view name,
+                        std::span<const std::string_view> known) {
   if (std::ranges::find(known, name) != known.end()) return {};
   std::string list;
   for (std::string_view each : known) list.append(list.empty() ? "" : ", ").append(each);
@@ -12,9 +13,11 @@ Result<void> check_name(std::string_view what, std::string_view name, std::span<
 }
 
 PassFlags::PassFlags(Arguments& arguments, BackendOptions& options) : options_(options) {
-  arguments.comma_list("--print-after", "PASSES", print_after_, "Print the IR after these passes, or after all");
+  arguments.comma_list("--print-after", "PASSES", print_after_,
+                       "Print the IR after these passes, or after all");
   arguments.comma_list("--skip-pass", "PASSES", options.skip_passes, "Leave these passes out");
   arguments.option("--pass-limit", "N", options.pass_limit, "Stop optimizing after N passes");
+  arguments.flag("--check-passes", check_passes_, "Validate the IR after each pass");
   arguments.flag("--time-passes", time_passes_, "Print the time that each pass took");
   arguments.flag("--stats", stats_, "Print the peak of live values before and after scheduling");
 }
@@ -35,7 +38,7 @@ Result<void> PassFlags::check() const {
 }
 
 PassObserver PassFlags::observer(const std::string& input) {
-  PassObserver observer;
+  PassObserver observer{.validates = check_passes_};
   if (time_passes_) {
     observer.ran = [this](std::string_view pass, double seconds, bool changed) {
       auto timing = std::ranges::find(timings_, pass, &Timing::pass);
@@ -46,7 +49,8 @@ PassObserver PassFlags::observer(const std::string& input) {
     };
   }
   observer.wants_text = [this](std::string_view pass) {
-    return std::ranges::any_of(print_after_, [&](const std::string& name) { return name == pass || name == "all"; });
+    return std::ranges::any_of(print_after_,
+                               [&](const std::string& name) { return name == pass || name == "all"; });
   };
   observer.text = [input](std::string_view pass, const std::string& text) {
     fmt::print("; {} after {}\n{}\n", input, pass, text);

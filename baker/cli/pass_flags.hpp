@@ -7,7 +7,8 @@
 namespace baker::cli {
 
 /// An error that lists the names that there are.
-Result<void> check_name(std::string_view what, std::string_view name, std::span<const std::string_view> known);
+Result<void> check_name(std::string_view what, std::string_view name,
+                        std::span<const std::string_view> known);
 
 class PassFlags {
  public:
@@ -31,6 +32,7 @@ class PassFlags {
 
   const BackendOptions& options_;
   std::vector<std::string> print_after_;
+  bool check_passes_ = false;
   bool time_passes_ = false;
   bool stats_ = false;
   std::vector<Timing> timings_;

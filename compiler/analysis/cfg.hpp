@@ -71,6 +71,10 @@ class Cfg {
   bool contains(Place header, Place place) const { return header <= place && place < (*this)[header].merge; }
   /// The innermost loop or switch that a break from `place` would leave.
   Place breakable_around(Place place) const;
+  /// The loop around the one that `header` heads.
+  Place outer_loop(Place header) const {
+    return (*this)[header].parent == nowhere ? nowhere : nodes_[nodes_[header].parent].loop;
+  }
   /// The block that branches back to a loop's header.
   Place latch(Place header) const { return predecessors(header).back(); }
 

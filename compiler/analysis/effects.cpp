@@ -152,6 +152,21 @@ bool Effects::involves_foreign_type(const Instruction& instruction) const {
                              [&](Id operand) { return module_.facts_of_value(operand).holds_foreign; });
 }
 
+bool Effects::may_touch(Id statement, Id pointer) const {
+  const Instruction& instruction = module_[statement];
+  const StorageClass storage = storage_of(module_, pointer);
+  if (classify(statement) != OpClass::opaque) {
+    const bool accesses_image = instruction.op != Op::Load && instruction.op != Op::Store;
+    return accesses_image ? is_buffer(storage)
+                          : may_alias(instruction.operands[0], pointer);  // Think of texel buffers.
+  }
+  // A local variable is out of reach of whatever is not given its address.
+  return storage != StorageClass::Function || std::ranges::any_of(instruction.operands, [&](Id operand) {
+           return module_.facts_of_value(operand).holds_handle &&
+                  (pointee_type(module_, operand) == Id::none || may_alias(operand, pointer));
+         });
+}
+
 bool Effects::may_alias(Id left, Id right) const {
   const StorageClass storage = storage_of(module_, left);
   const StorageClass other_storage = storage_of(module_, right);

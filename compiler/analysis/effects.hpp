@@ -30,9 +30,8 @@ class Effects {
     return has_foreign_types_ && involves_foreign_type(instruction) ? OpClass::convergent : general;
   }
 
-  /// Whether two pointers may reach the same memory. Buffers may overlap unless an access chain proves
-  /// otherwise.
-  bool may_alias(Id left, Id right) const;
+  /// Whether a statement that reads, writes or is opaque may concern the memory behind `pointer`.
+  bool may_touch(Id statement, Id pointer) const;
 
  private:
   enum class Memory : uint8_t { unknown, writable, read_only, changes_unseen };
@@ -40,6 +39,8 @@ class Effects {
   Memory classify_variable(Id variable) const;
   bool is_volatile_built_in(Id variable) const;
   OpClass classify_access(const Instruction& access) const;
+  /// Buffers may overlap unless an access chain proves otherwise.
+  bool may_alias(Id left, Id right) const;
   bool is_always_readable(Id pointer) const;
   bool involves_foreign_type(const Instruction& instruction) const;
 

@@ -1,5 +1,7 @@
 #include "compiler/ir/blocks.hpp"
 
+#include <algorithm>
+
 #include "compiler/ir/constants.hpp"
 
 namespace baker::ir {
@@ -8,6 +10,24 @@ Slice<Id> branch_targets(const Module& module, Id block) {
   const Instruction& last = module[module.terminator(block)];
   if (last.op == Op::Branch) return last.operands;
   return last.op == Op::BranchConditional || last.op == Op::Switch ? last.operands.from(1) : Slice<Id>();
+}
+
+Id taken_target(const Module& module, Id block, Id condition) {
+  const Ids targets = branch_targets(module, block);
+  if (targets.empty()) return Id::none;
+  if (std::ranges::count(targets, targets[0]) == targets.size()) return targets[0];
+  const std::optional<Lanes> value = constant_lanes(module, condition);
+  if (!value) return Id::none;
+  const Instruction& last = module[module.terminator(block)];
+  if (last.op == Op::BranchConditional) return targets[(*value)[0] != 0 ? 0 : 1];
+  const uint32_t bits = module.facts_of_value(condition).bits;
+  for (size_t index = 0; index + 1 < targets.size(); ++index) {
+    const uint64_t label = bits == 64
+                               ? uint64_t{last.literals[index * 2 + 1]} << 32 | last.literals[index * 2]
+                               : low_bits(last.literals[index], bits);
+    if (label == (*value)[0]) return targets[index + 1];
+  }
+  return targets[0];
 }
 
 Id merge_annotation(const Module& module, Id block) {

@@ -7,6 +7,8 @@ namespace baker::ir {
 
 /// The labels that a block branches to, perhaps with repeats. They may be overwritten.
 Slice<Id> branch_targets(const Module& module, Id block);
+/// Where a block goes if its condition or selector has this value. None if that does not settle it.
+Id taken_target(const Module& module, Id block, Id condition);
 /// The block's OpLoopMerge or OpSelectionMerge, or none.
 Id merge_annotation(const Module& module, Id block);
 /// Where a statement goes to be the block's last before its merge annotation and terminator.

@@ -34,8 +34,9 @@ struct Instruction {
   /// Bit N is set when word N is a literal that comes before the last id. With no bit set, ids come first.
   uint32_t early_literals = 0;
   [[no_unique_address]] Slice<uint32_t> literals;
-  uint32_t location = 0;          ///< A position in `Module::locations`; 0 for none.
-  mutable uint32_t position = 0;  ///< Of a label, its place in the latest `Cfg` of its function.
+  uint32_t location = 0;  ///< A position in `Module::locations`; 0 for none.
+  mutable uint32_t position =
+      0;  ///< A label's place in its function's latest `Cfg`; otherwise a pass's scratch.
 
   /// Literal N as an enumeration, such as `as<StorageClass>(0)`.
   template <class Enum>

@@ -157,6 +157,13 @@ const Annotation* Module::find_annotation(Id id, Decoration kind, uint32_t membe
   return found != list.end() && key(*found) == std::pair(member, kind) ? &*found : nullptr;
 }
 
+std::string_view Module::name(Id id, uint32_t member) const {
+  const auto named = names.find(id);
+  if (named == names.end()) return {};
+  const auto found = std::ranges::find(named->second, member, &DebugName::member);
+  return found != named->second.end() ? found->text : std::string_view();
+}
+
 bool Module::equal(const Instruction& left, const Instruction& right) const {
   return left.op == right.op && left.type == right.type && left.flags == right.flags &&
          left.operands == right.operands && left.literals == right.literals &&

@@ -114,6 +114,9 @@ class Module {
     return (*this)[id].decorations != 0 && find_annotation(id, kind);
   }
 
+  /// Of an id or one of its members. Empty if it has none.
+  std::string_view name(Id id, uint32_t member = Annotation::whole) const;
+
   /// Whether two instructions have the same opcode, type, operands and decorations.
   bool equal(const Instruction& left, const Instruction& right) const;
   bool has(Capability capability) const;

@@ -19,6 +19,11 @@ enum class OpClass : uint8_t {
   control,  ///< Phis, merge annotations and branches.
 };
 
+/// Whether such a statement gives the same value wherever its operands are available.
+constexpr bool is_movable(OpClass kind) {
+  return kind == OpClass::pure || kind == OpClass::guarded || kind == OpClass::block_local;
+}
+
 extern const std::array<OpClass, opcode_limit> opcode_classes;
 
 /// `analysis/effects.hpp` refines this with what the operands tell.
@@ -26,6 +31,14 @@ inline OpClass class_of(Op op) { return opcode_classes[static_cast<uint16_t>(op)
 
 /// The opcode that gives the same result with two operands swapped: itself when commutative, > for <.
 std::optional<Op> mirrored(Op op);
+
+/// Whether each component of the result depends only on the same component of the vector operands.
+bool is_lanewise(Op op);
+
+/// Whether it only names or regroups what exists already, and so costs a GPU nothing.
+constexpr bool is_free(Op op) {
+  return (op >= Op::VectorShuffle && op <= Op::CopyObject) || op == Op::Bitcast;
+}
 
 constexpr bool is_access_chain(Op op) { return op == Op::AccessChain || op == Op::InBoundsAccessChain; }
 

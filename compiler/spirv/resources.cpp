@@ -11,21 +11,14 @@ namespace {
 
 using namespace ir;
 
-std::string debug_name(const Module& module, Id id) {
-  const auto named = module.names.find(id);
-  if (named == module.names.end()) return {};
-  const auto own = std::ranges::find(named->second, Annotation::whole, &DebugName::member);
-  return own != named->second.end() ? own->text : std::string();
-}
-
 Resource describe(const Module& module, Id variable) {
   const auto number = [&](Decoration kind) {
     const Annotation* annotation = module.find_annotation(variable, kind);
     return annotation != nullptr ? annotation->literals[0] : 0;
   };
-  std::string name = debug_name(module, variable);
-  if (name.empty()) name = debug_name(module, without_arrays(module, pointee_type(module, variable)));
-  return {std::move(name), number(Decoration::DescriptorSet), number(Decoration::Binding)};
+  std::string_view name = module.name(variable);
+  if (name.empty()) name = module.name(without_arrays(module, pointee_type(module, variable)));
+  return {std::string(name), number(Decoration::DescriptorSet), number(Decoration::Binding)};
 }
 
 }  // namespace

@@ -1,0 +1,56 @@
+// Undoes `open_loops` for size: a loop's header takes in its first block, and its last block takes in the
+// continue target. No code crosses into or out of a loop, so what runs together stays together.
+#include "compiler/ir/blocks.hpp"
+#include "compiler/optimize/edits.hpp"
+
+namespace baker::ir {
+namespace {
+
+bool join_continue_target(Module& module, const Cfg& cfg, Place header) {
+  const Slice<const Place> sources = cfg.predecessors(cfg[header].continue_target);
+  if (sources.size() != 1) return false;
+  const Node& last = cfg[sources[0]];
+  if (last.parent != header || last.merge_of != nowhere ||
+      module[module.terminator(last.label)].op != Op::Branch) {
+    return false;
+  }
+  absorb_block(module, last.label, cfg[cfg[header].continue_target].label);
+  module[merge_annotation(module, cfg[header].label)].operands[1] = last.label;
+  return true;
+}
+
+bool join_first_block(Module& module, const Cfg& cfg, Place place) {
+  const Id header = cfg[place].label;
+  const Id annotation = merge_annotation(module, header);
+  const Ids named = module[annotation].operands;
+  const Id first = branch_targets(module, header)[0];
+  const Op ending = module[module.terminator(first)].op;
+  if (module[module.terminator(header)].op != Op::Branch || first == named[0] || first == named[1] ||
+      first == header || merge_annotation(module, first) != Id::none ||
+      (ending != Op::Branch && ending != Op::BranchConditional)) {
+    return false;
+  }
+  module.unlink(annotation);
+  absorb_block(module, header, first);
+  module.insert(annotation, module.terminator(header));
+  return true;
+}
+
+}  // namespace
+
+bool close_loops(PassContext& context, Function& function) {
+  Module& module = context.module;
+  const Cfg cfg(module, function);
+  bool changed = false;
+  for (Place place = cfg.size(); place-- > 0;) {
+    if (cfg[place].heads != Construct::loop) continue;
+    changed |= join_continue_target(module, cfg, place);
+    changed |= join_first_block(module, cfg, place);
+  }
+  if (!changed) return false;
+  std::erase_if(function.blocks, [&](Id block) { return module[block].op == Op::Nop; });
+  module.resolve_operands(function);
+  return true;
+}
+
+}  // namespace baker::ir

@@ -1,0 +1,36 @@
+// Edits that several passes have in common.
+#pragma once
+
+#include <functional>
+
+#include "compiler/analysis/cfg.hpp"
+#include "compiler/optimize/passes.hpp"
+
+namespace baker::ir {
+
+/// Drops the blocks that cannot run, makes phis match the edges that remain, and leaves `Function::blocks` in
+/// structured order. A merge block or continue target that must still exist is emptied.
+bool remove_unreachable_blocks(Module& module, Function& function);
+
+/// Appends a block to its only predecessor, which ends in a plain branch to it.
+void absorb_block(Module& module, Id block, Id successor);
+
+/// `Module::replace`, except that a NonUniform mark is not lost: then the statement becomes a marked copy.
+/// Returns false if it is that copy already.
+bool forward_value(Module& module, Id statement, Id value);
+
+/// Takes each use for which `is_cut(definition, use)` holds out of SSA form, so that the edges between the
+/// two places can change: the value goes through a variable or, where none may hold it, is computed again.
+void spill_values(PassContext& context, Function& function, const Cfg& cfg,
+                  const std::function<bool(Place definition, Place use)>& is_cut);
+
+/// Moves variables, and the pointers derived from them, to another storage class.
+void change_storage(Module& module, Ids variables, StorageClass storage);
+
+/// Whether a load or store has no operand that makes it more than a plain access.
+inline bool is_plain_access(const Instruction& access) {
+  return (access.op == Op::Load || access.op == Op::Store) &&
+         (access.literals.empty() || (access.literals[0] & 1) == 0);
+}
+
+}  // namespace baker::ir

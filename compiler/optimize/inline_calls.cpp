@@ -1,0 +1,194 @@
+// Replaces calls with the bodies of their functions, callees first, and drops the functions that nothing
+// needs.
+//
+// A function's last call takes its blocks instead of a copy, so one that is called once costs nothing.
+// Copies come out of a budget: a tree of calls can stand for more code than any driver could take.
+#include <algorithm>
+
+#include "compiler/analysis/calls.hpp"
+#include "compiler/ir/blocks.hpp"
+#include "compiler/ir/builder.hpp"
+#include "compiler/ir/clone.hpp"
+#include "compiler/ir/constants.hpp"
+#include "compiler/ir/types.hpp"
+#include "compiler/optimize/edits.hpp"
+#include "compiler/optimize/single_exit.hpp"
+
+namespace baker::ir {
+namespace {
+
+// In statements, before they are optimized.
+constexpr uint64_t least_budget = 30'000;
+constexpr uint64_t budget_for_each_statement = 8;
+constexpr uint64_t worth_of_a_call = 24;  // What is saved on average when arguments need no variables.
+
+constexpr uint32_t dont_inline = 0x2;
+
+struct Callee {
+  Function* function = nullptr;
+  uint32_t references = 0;
+  bool inlines = false;
+  bool terminates = false;  ///< Holds a discard or its like, which may not stand in a continue construct.
+};
+
+bool is_return(Op op) { return op == Op::Return || op == Op::ReturnValue; }
+
+void keep_reachable_functions(Module& module) {
+  std::vector<Function> kept;
+  for (size_t position : callees_first(module)) kept.push_back(std::move(module.functions[position]));
+  module.functions = std::move(kept);
+}
+
+class Inliner {
+ public:
+  explicit Inliner(PassContext& context) : context_(context), module_(context.module), cloner_(module_) {}
+
+  bool run() {
+    const size_t function_count = module_.functions.size();
+    keep_reachable_functions(module_);
+    count_references();
+    for (Function& function : module_.functions) {
+      inline_into(function);
+      decide(callees_[function.id]);
+    }
+    keep_reachable_functions(module_);
+    return changed_ || module_.functions.size() != function_count;
+  }
+
+ private:
+  void count_references() {
+    for (Function& function : module_.functions) {
+      callees_[function.id] = {&function,
+                               module_.is_decorated(function.id, Decoration::LinkageAttributes) ? 1u : 0u};
+    }
+    for (const EntryPoint& entry : module_.entry_points) ++callees_[entry.function].references;
+    for (const Function& function : module_.functions) {
+      for_each_statement(module_, function, [&](Id, const Instruction& statement) {
+        budget_ += budget_for_each_statement;
+        if (class_of(statement.op) != OpClass::opaque) return;
+        for (Id operand : statement.operands) {
+          if (module_[operand].op != Op::Function) continue;
+          ++callees_[operand].references;
+          called_.insert(operand);
+        }
+      });
+    }
+  }
+
+  void decide(Callee& callee) {
+    Function& function = *callee.function;
+    if (!called_.contains(function.id) || function.blocks.empty()) return;
+    if ((module_[function.id].literals[0] & dont_inline) != 0 && !takes_handles_by_value(function)) return;
+    if (callee.references > 1) {
+      uint64_t size = 0;
+      for_each_statement(module_, function, [&](Id, const Instruction&) { ++size; });
+      const uint64_t growth = size * (callee.references - 1);
+      const bool too_large =
+          context_.options.optimize == Optimize::size && growth > worth_of_a_call * callee.references;
+      if (growth > budget_ || (too_large && !takes_handles_by_value(function))) return;
+      budget_ -= growth;
+    }
+    make_single_exit(context_, function);
+    callee.inlines = true;
+    if (function.blocks.size() == 1) {
+      callee.terminates = !is_return(module_[module_.terminator(function.blocks[0])].op);
+      return;
+    }
+    for (const Node& node : Cfg(module_, function)) {
+      callee.terminates |= node.reachable && branch_targets(module_, node.label).empty() &&
+                           !is_return(module_[module_.terminator(node.label)].op);
+    }
+  }
+
+  /// Such a function is not valid for Vulkan until it is inlined.
+  bool takes_handles_by_value(const Function& function) const {
+    return module_.facts_of_value(function.id).holds_handle ||
+           std::ranges::any_of(function.parameters, [&](Id id) {
+             const Id held = pointee_type(module_, id);
+             return held != Id::none && storage_of(module_, id) == StorageClass::Function &&
+                    module_.facts(held).holds_handle;
+           });
+  }
+
+  void inline_into(Function& caller) {
+    std::vector<Id> calls;
+    for_each_statement(module_, caller, [&](Id id, const Instruction& statement) {
+      if (statement.op == Op::FunctionCall && callees_.get(statement.operands[0]).inlines)
+        calls.push_back(id);
+    });
+    const auto terminates = [&](Id call) { return callees_.get(module_[call].operands[0]).terminates; };
+    if (std::ranges::any_of(calls, terminates)) {
+      const Cfg cfg(module_, caller);
+      std::erase_if(calls, [&](Id call) { return terminates(call) && cfg[cfg.place_of(call)].in_continue; });
+    }
+    if (calls.empty()) return;
+    // From the last, so that splitting a block never moves the same statements again and again.
+    for (size_t index = calls.size(); index-- > 0;) expand(caller, calls[index]);
+    if (caller.blocks.size() > 1) remove_unreachable_blocks(module_, caller);
+    module_.resolve_operands(caller);
+    changed_ = true;
+  }
+
+  Function take_body(Callee& callee) {
+    if (--callee.references == 0) return std::exchange(*callee.function, {.id = callee.function->id});
+    cloner_.reset();
+    return cloner_.clone_function(*callee.function);
+  }
+
+  void expand(Function& caller, Id call) {
+    const Function body = take_body(callees_[module_[call].operands[0]]);
+    const Ids arguments = module_[call].operands.from(1);
+    for (size_t index = 0; index < body.parameters.size(); ++index)
+      module_.replace(body.parameters[index], arguments[index]);
+    for (Id variable : body.variables) {
+      // An initializer holds for each call, not once for the caller.
+      for (Id initializer : std::exchange(module_[variable].operands, {}))
+        Builder(module_, call).store(variable, initializer);
+      caller.variables.push_back(variable);
+    }
+    const Id result = splice(caller, call, body);
+    result != Id::none ? void(forward_value(module_, call, result)) : module_.erase(call);
+  }
+
+  /// Puts the body before the call, and returns the value that it gives.
+  Id splice(Function& caller, Id call, const Function& body) {
+    const Id block = module_[call].block;
+    const Id entry = body.blocks.front();
+    const auto found = std::ranges::find_if(
+        body.blocks, [&](Id each) { return is_return(module_[module_.terminator(each)].op); });
+    const Id exit = found != body.blocks.end() ? *found : append_block(module_, caller);
+    const bool gives_value = module_[module_[call].type].op != Op::TypeVoid;
+    Id result = Id::none;
+    if (found != body.blocks.end()) {
+      if (gives_value) result = module_.resolve(module_[module_.terminator(exit)].operands[0]);
+      module_.erase(module_.terminator(exit));
+    } else if (gives_value) {
+      result = make_undefined(module_, module_[call].type);
+    }
+    if (exit == entry) {
+      for (Id id : module_.code(entry)) {
+        module_.unlink(id);
+        module_.insert(id, call);
+      }
+    } else {
+      move_tail(module_, call, exit);
+      move_tail(module_, module_[entry].next, block);
+    }
+    caller.blocks.insert(caller.blocks.end(), body.blocks.begin() + 1, body.blocks.end());
+    return result;
+  }
+
+  PassContext& context_;
+  Module& module_;
+  Cloner cloner_;
+  IdMap<Callee> callees_;
+  IdSet called_;
+  uint64_t budget_ = least_budget;
+  bool changed_ = false;
+};
+
+}  // namespace
+
+bool inline_calls(PassContext& context) { return Inliner(context).run(); }
+
+}  // namespace baker::ir

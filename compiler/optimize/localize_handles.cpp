@@ -1,0 +1,33 @@
+// Makes each image, sampler and sampled image again in every block that uses it. SPIR-V demands that of
+// OpSampledImage, and drivers expect it of loads.
+#include "compiler/optimize/passes.hpp"
+
+namespace baker::ir {
+
+bool localize_handles(PassContext& context, Function& function) {
+  Module& module = context.module;
+  IdMap<Id> copies;
+  bool changed = false;
+  for (Id block : function.blocks) {
+    for (Id id = module[block].next; id != block;) {
+      Id next = module[id].next;
+      for (Id& operand : module[id].operands) {
+        if (module[operand].block == block || module[id].op == Op::Phi || !is_block_local(module, operand))
+          continue;
+        Id& copy = copies[operand];
+        const bool is_new = module[copy].block != block;
+        if (is_new) copy = module.add(module[operand]);
+        operand = copy;
+        if (!is_new) continue;
+        module.insert(copy, id);
+        changed = true;
+        next = copy;  // Its own operands come next, and then this statement's others.
+        break;
+      }
+      id = next;
+    }
+  }
+  return changed;
+}
+
+}  // namespace baker::ir

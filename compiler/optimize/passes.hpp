@@ -1,0 +1,56 @@
+// Each pass is one file, headed by what it does and why that is safe. Each returns whether it changed
+// anything.
+//
+// Between `open_loops` and `close_loops`, every pass may assume, and must keep, this form:
+// - the only unreachable blocks are the empty ones that `remove_unreachable_blocks` leaves;
+// - a loop header holds phis, its annotation and a plain branch, has one way in besides its back edge,
+//   and is no construct's merge block or continue target;
+// - no replacement is left unresolved.
+// Images and samplers may cross blocks until `localize_handles` runs.
+#pragma once
+
+#include "compiler/analysis/effects.hpp"
+#include "compiler/backend.hpp"
+#include "compiler/optimize/float_rules.hpp"
+
+namespace baker::ir {
+
+struct PassContext {
+  PassContext(Module& target, const BackendOptions& settings)
+      : module(target), options(settings), effects(target), floats(target, settings.fast_math) {}
+
+  Module& module;
+  const BackendOptions& options;
+  Effects effects;
+  FloatRules floats;
+  bool applies_rules = true;         ///< Off after lowering, which the algebraic rules would undo.
+  uint32_t unroll_budget = 200'000;  ///< Statements that unrolling may still add to the module.
+};
+
+// Over the module.
+bool legalize(PassContext& context);
+bool strip_shader_debug_info(PassContext& context);
+bool inline_calls(PassContext& context);
+bool localize_globals(PassContext& context);
+bool remove_unused_globals(PassContext& context);
+
+// Over one function.
+bool open_loops(PassContext& context, Function& function);
+bool split_aggregates(PassContext& context, Function& function);
+bool promote_variables(PassContext& context, Function& function);
+bool simplify_values(PassContext& context, Function& function);
+bool propagate_constants(PassContext& context, Function& function);
+bool forward_loads(PassContext& context, Function& function);
+bool remove_dead_stores(PassContext& context, Function& function);
+bool remove_dead_components(PassContext& context, Function& function);
+bool remove_dead_code(PassContext& context, Function& function);
+bool simplify_control_flow(PassContext& context, Function& function);
+bool branches_to_selects(PassContext& context, Function& function);
+bool unroll_loops(PassContext& context, Function& function);
+bool close_loops(PassContext& context, Function& function);
+bool localize_handles(PassContext& context, Function& function);
+
+/// Whether a local variable holds an image or a sampler, which Vulkan forbids and HLSL front ends leave.
+bool keeps_handles_in_variables(const Module& module);
+
+}  // namespace baker::ir

@@ -1,0 +1,164 @@
+// One sweep in structured order that folds constants, applies the algebraic rules, shortens chains of
+// composites and numbers values. Operands come first, so each statement sees them in their final form.
+//
+// A statement is replaced by an equal one that dominates it. For a convergent one the two must also be in
+// one block with nothing opaque between them, since only then do the same invocations run both.
+#include <algorithm>
+
+#include "compiler/ir/constants.hpp"
+#include "compiler/optimize/edits.hpp"
+#include "compiler/optimize/fold_composites.hpp"
+#include "compiler/optimize/fold_constants.hpp"
+#include "compiler/optimize/fold_rules.hpp"
+
+namespace baker::ir {
+namespace {
+
+class Simplifier {
+ public:
+  Simplifier(PassContext& context, Function& function)
+      : context_(context),
+        module_(context.module),
+        cfg_(module_, function),
+        rewrites_left_(module_.id_count() * 16) {}
+
+  bool run() {
+    for (place_ = 0; place_ < cfg_.size(); ++place_) {
+      const Id block = cfg_[place_].label;
+      ++span_;
+      for (Id id = module_[block].next; id != block;) {
+        // After a change, go on with whatever a rule put before the statement, or with the statement again.
+        const Id previous = module_[id].previous;
+        id = module_[visit(id) ? previous : id].next;
+      }
+    }
+    // Only a phi can have been passed before its operand was replaced.
+    for (const Node& node : cfg_) {
+      for (Id id = module_[node.label].next; module_[id].op == Op::Phi; id = module_[id].next) {
+        module_.resolve_operands(module_[id]);
+      }
+    }
+    return changed_;
+  }
+
+ private:
+  bool visit(Id id) {
+    Instruction& statement = module_[id];
+    module_.resolve_operands(statement);
+    const OpClass kind = context_.effects.classify(id);
+    if (kind == OpClass::opaque) ++span_;
+    const bool is_phi = statement.op == Op::Phi;
+    if (!is_movable(kind) && kind != OpClass::convergent && !is_phi) return false;
+
+    order_operands(statement);
+    const Id simpler = is_phi ? sole_value_of_phi(id) : kind == OpClass::convergent ? Id::none : simplify(id);
+    if (simpler != id && (simpler == Id::none || !forward_value(module_, id, simpler))) {
+      const Id earlier = find_equal(id, is_movable(kind));
+      if (earlier == Id::none) return false;
+      module_.replace(id, earlier);
+    }
+    expect(--rewrites_left_ != 0, "the simplifier's rules go round in a circle");
+    return changed_ = true;
+  }
+
+  /// Constants go right, for the rules. Any fixed order of the others lets a+b meet b+a.
+  void order_operands(Instruction& statement) const {
+    if (statement.operands.size() != 2) return;
+    const std::optional<Op> mirror = mirrored(statement.op);
+    const auto rank = [&](Id operand) { return std::pair(is_constant(module_, operand), operand); };
+    if (!mirror || rank(statement.operands[0]) <= rank(statement.operands[1])) return;
+    statement.op = *mirror;
+    std::swap(statement.operands[0], statement.operands[1]);
+  }
+
+  Id simplify(Id id) {
+    const Instruction& statement = module_[id];
+    if (statement.op == Op::Load) return Id::none;
+    if (is_access_chain(statement.op)) return join_access_chains(id);
+    if (statement.op == Op::CopyObject) return statement.operands[0];
+    if (std::ranges::all_of(statement.operands, [&](Id operand) { return is_constant(module_, operand); })) {
+      const Id constant = fold_constant(module_, context_.floats, statement, statement.operands);
+      if (constant != Id::none) return constant;
+    }
+    if (statement.op >= Op::VectorShuffle && statement.op <= Op::CompositeInsert)
+      return fold_composite(module_, id);
+    if (statement.op == Op::Select) {
+      if (const Id arm = known_arm(statement); arm != Id::none) return arm;
+    }
+    return context_.applies_rules ? apply_rules(module_, context_.floats, id) : Id::none;
+  }
+
+  Id known_arm(const Instruction& select) const {
+    const Id yes = select.operands[1];
+    const Id no = select.operands[2];
+    if (yes == no || is_undefined(module_, no)) return yes;
+    if (is_undefined(module_, yes)) return no;
+    const std::optional<Lanes> condition = constant_lanes(module_, select.operands[0]);
+    if (!condition) return Id::none;
+    const auto true_lanes = std::ranges::count(*condition, 1u);
+    return true_lanes == 0                                                  ? no
+           : true_lanes == module_.facts_of_value(select.operands[0]).lanes ? yes
+                                                                            : Id::none;
+  }
+
+  /// One chain from the variable shows alias analysis and value numbering the whole path.
+  Id join_access_chains(Id id) {
+    Instruction& chain = module_[id];
+    const Instruction& base = module_[chain.operands[0]];
+    if (chain.operands.size() == 1) return base.type == chain.type ? chain.operands[0] : Id::none;
+    if (!is_access_chain(base.op) || base.decorations != 0) return Id::none;
+    std::vector<Id> operands(base.operands.begin(), base.operands.end());
+    operands.insert(operands.end(), chain.operands.begin() + 1, chain.operands.end());
+    chain.flags.non_uniform |= base.flags.non_uniform;
+    module_.rewrite(id, base.op == chain.op ? chain.op : Op::AccessChain, operands);
+    return id;
+  }
+
+  /// An undefined input may be taken to be the other value, if that is available on its edge too.
+  Id sole_value_of_phi(Id id) {
+    const Instruction& phi = module_[id];
+    Id sole = Id::none;
+    for (uint32_t pair = 0; pair < phi.operands.size(); pair += 2) {
+      const Id value = phi.operands[pair];
+      if (value == id || value == sole || is_undefined(module_, value)) continue;
+      if (sole != Id::none) return Id::none;
+      sole = value;
+    }
+    if (sole == Id::none) return make_undefined(module_, phi.type);
+    const Place definition = cfg_.place_of(sole);
+    return definition == nowhere || (definition != place_ && cfg_.dominates(definition, place_)) ? sole
+                                                                                                 : Id::none;
+  }
+
+  /// Returns an equal statement that can stand in for this one, or records this one for those to come.
+  Id find_equal(Id id, bool crosses_blocks) {
+    const Instruction& statement = module_[id];
+    statement.position = span_;
+    const uint32_t hash = hash_of(statement);
+    Id& entry = known_.find(hash, [&](Id other) { return module_.equal(module_[other], statement); });
+    if (entry == Id::none) {
+      known_.insert(hash, id);
+      return Id::none;
+    }
+    const bool stands_in =
+        crosses_blocks ? cfg_.dominates(cfg_.place_of(entry), place_) : module_[entry].position == span_;
+    if (stands_in && entry != id) return entry;
+    entry = id;
+    return Id::none;
+  }
+
+  PassContext& context_;
+  Module& module_;
+  const Cfg cfg_;
+  ValueTable known_;
+  Place place_ = 0;
+  uint32_t span_ = 0;  ///< Counts the runs of statements that the same invocations run.
+  uint32_t rewrites_left_;
+  bool changed_ = false;
+};
+
+}  // namespace
+
+bool simplify_values(PassContext& context, Function& function) { return Simplifier(context, function).run(); }
+
+}  // namespace baker::ir

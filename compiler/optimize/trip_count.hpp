@@ -1,0 +1,17 @@
+#pragma once
+
+#include "compiler/analysis/cfg.hpp"
+#include "compiler/optimize/passes.hpp"
+
+namespace baker::ir {
+
+struct TripCount {
+  Place test = nowhere;  ///< The block whose branch leaves the loop. Other breaks may leave it sooner.
+  uint32_t trips = 0;    ///< How often that branch stays in the loop before it does.
+  uint32_t counting_statements = 0;  ///< How many statements are constant in each trip.
+};
+
+/// Runs the loop's counter with the constant folder, so wrap-around and every kind of step come out exactly.
+std::optional<TripCount> count_trips(PassContext& context, const Cfg& cfg, Place header, uint32_t most_trips);
+
+}  // namespace baker::ir

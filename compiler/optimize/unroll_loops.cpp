@@ -1,0 +1,202 @@
+// Replaces a loop whose trip count is known with a copy of its body for each trip.
+//
+// The copies stay inside a loop that never repeats, so that a break still has somewhere to go, and a copy
+// with a `continue` gets a region of its own to break out of. `simplify_control_flow` removes those that are
+// not needed. One run takes loops that do not nest, inner ones first.
+#include <algorithm>
+
+#include "compiler/ir/blocks.hpp"
+#include "compiler/ir/builder.hpp"
+#include "compiler/ir/clone.hpp"
+#include "compiler/ir/constants.hpp"
+#include "compiler/ir/types.hpp"
+#include "compiler/optimize/edits.hpp"
+#include "compiler/optimize/trip_count.hpp"
+
+namespace baker::ir {
+namespace {
+
+constexpr uint32_t unroll_hint = 0x1;
+constexpr uint32_t dont_unroll_hint = 0x2;
+
+constexpr uint32_t most_trips_hinted = 1024;
+constexpr uint32_t most_trips_unhinted = 32;
+// Statements in all the copies together.
+constexpr uint64_t limit_hinted = 50'000;
+constexpr uint64_t limit_unhinted = 128;
+constexpr uint64_t limit_with_local_array = 512;  // Constant indices move the array into registers.
+constexpr uint64_t cost_of_a_loop = 8;
+
+struct Plan {
+  Place header;
+  TripCount count;
+  bool has_continue;
+};
+
+struct Body {
+  uint64_t statements = 0;
+  bool indexes_local_array = false;
+};
+
+Body measure(const Module& module, const Cfg& cfg, Place header) {
+  Body body;
+  for (Place place = header; place < cfg[header].merge; ++place) {
+    for (Id id : module.code(cfg[place].label)) {
+      const Instruction& statement = module[id];
+      body.statements += statement.op == Op::Branch || statement.op == Op::LoopMerge ? 0 : 1;
+      body.indexes_local_array |= is_access_chain(statement.op) &&
+                                  storage_of(module, id) == StorageClass::Function &&
+                                  std::ranges::any_of(statement.operands.from(1), [&](Id index) {
+                                    return module[index].op == Op::Phi && cfg.place_of(index) == header;
+                                  });
+    }
+  }
+  return body;
+}
+
+bool is_worth_it(PassContext& context, const Cfg& cfg, const Plan& plan, bool hinted) {
+  const Body body = measure(context.module, cfg, plan.header);
+  const uint64_t copies =
+      plan.count.trips +
+      (plan.count.test == plan.header + 1 && plan.count.test != cfg.latch(plan.header) ? 0 : 1);
+  const uint64_t size =
+      copies * (body.statements - std::min<uint64_t>(body.statements, plan.count.counting_statements + 1));
+  const bool is_simple = !plan.has_continue && cfg.predecessors(cfg[plan.header].merge).size() == 1;
+  uint64_t limit = body.statements + cost_of_a_loop;
+  if (hinted) {
+    limit = limit_hinted;
+  } else if (is_simple && context.options.optimize == Optimize::performance) {
+    limit = std::max(limit, body.indexes_local_array ? limit_with_local_array : limit_unhinted);
+  }
+  const uint64_t work = (plan.count.trips + 1) * body.statements;
+  if (size > limit || work > context.unroll_budget) return false;
+  context.unroll_budget -= static_cast<uint32_t>(work);
+  return true;
+}
+
+std::optional<Plan> plan_loop(PassContext& context, const Cfg& cfg, Place header) {
+  const Module& module = context.module;
+  const Node& loop = cfg[header];
+  const uint32_t hints = module[merge_annotation(module, loop.label)].literals[0];
+  if ((hints & dont_unroll_hint) != 0 || !cfg[cfg.latch(header)].reachable) return std::nullopt;
+  const Slice<const Place> continues = cfg.predecessors(loop.continue_target);
+  // A break cannot leave two switches, as a `continue` from inside one would have to.
+  if (std::ranges::any_of(continues, [&](Place from) {
+        return from != header &&
+               (cfg.breakable_around(from) != header || cfg[from].heads == Construct::multiway);
+      })) {
+    return std::nullopt;
+  }
+  const bool hinted = (hints & unroll_hint) != 0;
+  const std::optional<TripCount> count =
+      count_trips(context, cfg, header, hinted ? most_trips_hinted : most_trips_unhinted);
+  if (!count) return std::nullopt;
+  const auto ends_trip = [&](Id target) {
+    return target == cfg[loop.continue_target].label || target == cfg[loop.merge].label;
+  };
+  const bool falls_into_continue =
+      continues.size() == 1 && (continues[0] == header || cfg[continues[0]].parent == header) &&
+      std::ranges::all_of(branch_targets(module, cfg[continues[0]].label), ends_trip);
+  const Plan plan{header, *count, !falls_into_continue};
+  return is_worth_it(context, cfg, plan, hinted) ? std::optional(plan) : std::nullopt;
+}
+
+class Unroller {
+ public:
+  Unroller(Module& module, Function& function, const Cfg& cfg, Cloner& cloner, const Plan& plan)
+      : module_(module),
+        function_(function),
+        cfg_(cfg),
+        cloner_(cloner),
+        plan_(plan),
+        loop_(cfg[plan.header]) {}
+
+  void run() {
+    const Id merge = cfg_[loop_.merge].label;
+    for (Id phi : phis(module_, loop_.label)) {
+      carried_.push_back({phi, incoming_value(module_[phi], cfg_[cfg_.predecessors(plan_.header)[0]].label)});
+    }
+    for (Id phi : phis(module_, merge)) results_.push_back({phi, {}});
+    const Id first = append_block(module_, function_);
+    Id start = first;
+    for (uint32_t trip = 0; trip <= plan_.count.trips; ++trip)
+      start = copy_trip(start, trip == plan_.count.trips);
+    Builder(module_, start).branch(merge);  // It cannot run: the last copy's test leaves first.
+    for (const auto& [phi, pairs] : results_) module_.set_operands(phi, pairs);
+
+    for (const Carried& each : carried_) module_.erase(each.phi);
+    const Id stub = append_block(module_, function_);
+    Builder(module_, stub).branch(loop_.label);
+    module_.rewrite(merge_annotation(module_, loop_.label), Op::LoopMerge, {merge, stub}, {0});
+    module_.rewrite(module_.terminator(loop_.label), Op::Branch, {first});
+  }
+
+ private:
+  /// Fills the empty block `start`, and returns the one for the next trip.
+  Id copy_trip(Id start, bool is_last) {
+    cloner_.reset();
+    cloner_.substitute(loop_.label, start);
+    for (const Carried& each : carried_) cloner_.substitute(each.phi, each.value);
+    const std::vector<Id> blocks = cloner_.clone_blocks(cfg_.labels(plan_.header + 1, loop_.merge));
+    function_.blocks.insert(function_.blocks.end(), blocks.begin(), blocks.end());
+
+    Builder builder(module_, start);
+    const Id body = cloner_(branch_targets(module_, loop_.label)[0]);
+    plan_.has_continue ? builder.breakable_region(body, copy_of(loop_.continue_target))
+                       : builder.branch(body);
+    const Id next = append_block(module_, function_);
+    retarget(module_, copy_of(cfg_.latch(plan_.header)), start, next);
+    const Slice<Id> test = module_[module_.terminator(copy_of(plan_.count.test))].operands;
+    test[0] = make_bool(module_, (test[1] == cfg_[loop_.merge].label) == is_last);
+
+    for (auto& [phi, pairs] : results_) {
+      for (Id operand : module_[phi].operands) pairs.push_back(cloner_(operand));
+    }
+    const Id latch = cfg_[cfg_.latch(plan_.header)].label;
+    for (Carried& each : carried_) each.value = cloner_(incoming_value(module_[each.phi], latch));
+    return next;
+  }
+
+  Id copy_of(Place place) const { return cloner_(cfg_[place].label); }
+
+  struct Carried {
+    Id phi;
+    Id value;  ///< In the trip that is being copied.
+  };
+
+  Module& module_;
+  Function& function_;
+  const Cfg& cfg_;
+  Cloner& cloner_;
+  const Plan& plan_;
+  const Node& loop_;
+  std::vector<Carried> carried_;
+  std::vector<std::pair<Id, std::vector<Id>>> results_;  ///< The merge block's phis and their new operands.
+};
+
+}  // namespace
+
+bool unroll_loops(PassContext& context, Function& function) {
+  Module& module = context.module;
+  const Cfg cfg(module, function);
+  std::vector<Plan> plans;
+  std::vector<Place> unrolled_around(cfg.size(), nowhere);
+  for (Place place = cfg.size(); place-- > 0;) {
+    if (cfg[place].heads != Construct::loop || (!plans.empty() && cfg.contains(place, plans.back().header)))
+      continue;
+    if (const std::optional<Plan> plan = plan_loop(context, cfg, place)) {
+      plans.push_back(*plan);
+      std::fill(unrolled_around.begin() + place, unrolled_around.begin() + cfg[place].merge, place);
+    }
+  }
+  if (plans.empty()) return false;
+  spill_values(context, function, cfg, [&](Place definition, Place use) {
+    return unrolled_around[definition] != nowhere && unrolled_around[definition] != unrolled_around[use];
+  });
+  Cloner cloner(module);
+  for (const Plan& plan : plans) Unroller(module, function, cfg, cloner, plan).run();
+  remove_unreachable_blocks(module, function);
+  return true;
+}
+
+}  // namespace baker::ir

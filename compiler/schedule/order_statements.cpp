@@ -1,0 +1,268 @@
+// A list scheduler that orders each block from its end, for few live values and early loads.
+//
+// It follows operands depth first, the one that needs the most registers earliest (Sethi and Ullman, 1970),
+// which puts a value with one use beside that use. A statement that frees registers goes ahead of that walk,
+// and a texture or buffer read waits a few statements, so that it is issued before its result is needed.
+//
+// Effects keep their order, and no read or convergent statement passes one. Every other choice is made by
+// fingerprint, never by the order that the statements came in.
+#include <algorithm>
+
+#include "compiler/analysis/liveness.hpp"
+#include "compiler/ir/blocks.hpp"
+#include "compiler/ir/constants.hpp"
+#include "compiler/schedule/fingerprints.hpp"
+#include "compiler/schedule/schedule.hpp"
+
+namespace baker::ir {
+namespace {
+
+constexpr size_t lookahead =
+    16;  // Ready statements that are weighed at each step, which keeps the work linear.
+constexpr uint32_t read_distance = 4;
+
+struct Task {
+  Id id = Id::none;
+  OpClass kind = OpClass::opaque;
+  uint32_t waits_for = 0;  ///< Statements that must come after it and are not placed yet.
+  uint32_t need = 0;       ///< The registers that computing it takes.
+  uint32_t weight = 0;
+  uint32_t first_edge = 0;  ///< Its run of `edges_`: the tasks that must come before it.
+  uint32_t edge_count = 0;
+  uint32_t due = 0;  ///< The step before which it is placed only if nothing else is ready.
+  uint64_t print = 0;
+};
+
+class BlockScheduler {
+ public:
+  BlockScheduler(PassContext& context, const Cfg& cfg)
+      : effects_(context.effects),
+        module_(context.module),
+        cfg_(cfg),
+        prints_(module_),
+        live_until_(module_.id_count()) {
+    for (Place place = 0; place < cfg.size(); ++place) {
+      for (Id id : module_.code(cfg[place].label)) note_uses(id, place);
+    }
+  }
+
+  bool schedule(Place place) {
+    place_ = place;
+    const Id block = cfg_[place].label;
+    prints_.record(block, place);
+    order_phis(block);
+    const Id end = end_of_body(module_, block);
+    build_tasks(first_after_phis(module_, block), end);
+    for (Id operand : module_[module_.terminator(block)].operands) make_live(operand);
+
+    for (uint32_t index = 0; index < tasks_.size(); ++index) {
+      if (tasks_[index].waits_for == 0) ready_.push_back(index);
+    }
+    sort_ready_from(0);
+    bool changed = false;
+    step_ = 0;
+    for (Id before = end; !ready_.empty(); ++step_) {
+      const Task& task = take_best();
+      changed |= module_[task.id].next != before;
+      module_.unlink(task.id);
+      module_.insert(task.id, std::exchange(before, task.id));
+      release(task);
+    }
+    return changed;
+  }
+
+ private:
+  /// A value counts as live at the end of each block up to that of its last use, and of the loops it enters.
+  void note_uses(Id id, Place place) {
+    const Instruction& user = module_[id];
+    for (uint32_t index = 0; index < user.operands.size(); ++index) {
+      const Id value = user.operands[index];
+      if (module_[value].block == Id::none) continue;
+      const bool on_edge = user.op == Op::Phi && index % 2 == 0;
+      Place end = on_edge ? cfg_.place_of(user.operands[index + 1]) + 1 : place;
+      const Place loop = cfg_[place].loop;
+      if (!on_edge && loop != nowhere && !cfg_.contains(loop, cfg_.place_of(value))) end = cfg_[loop].merge;
+      live_until_[value] = std::max(live_until_[value], end);
+    }
+  }
+
+  bool is_live(Id value) const { return live_until_.get(value) > place_; }
+  void make_live(Id value) { live_until_[value] = std::max(live_until_[value], place_ + 1); }
+
+  void order_phis(Id block) {
+    std::vector<Id> list;
+    for (Id phi : phis(module_, block)) list.push_back(phi);
+    for (Id phi : list) prints_.record(phi, place_);
+    std::ranges::stable_sort(list, {}, [&](Id phi) { return prints_.of(phi); });
+    const Id before = first_after_phis(module_, block);
+    for (Id phi : list) {
+      module_.unlink(phi);
+      module_.insert(phi, before);
+    }
+  }
+
+  void order_operands(Instruction& statement) {
+    const std::optional<Op> mirror = mirrored(statement.op);
+    const auto rank = [&](Id operand) {
+      return std::pair(is_constant(module_, operand), prints_.of(operand));
+    };
+    if (!mirror || rank(statement.operands[0]) <= rank(statement.operands[1])) return;
+    statement.op = *mirror;
+    std::swap(statement.operands[0], statement.operands[1]);
+  }
+
+  void add_edge(uint32_t earlier) {
+    if (earlier == no_task) return;
+    edges_.push_back(earlier);
+    ++tasks_[earlier].waits_for;
+  }
+
+  void build_tasks(Id first, Id end) {
+    tasks_.clear();
+    edges_.clear();
+    readers_.clear();
+    last_effect_ = last_opaque_ = no_task;
+    for (Id id : CodeRange(module_, first, end)) {
+      Instruction& statement = module_[id];
+      order_operands(statement);
+      statement.position = static_cast<uint32_t>(tasks_.size());
+      Task task{.id = id,
+                .kind = effects_.classify(id),
+                .weight = weight_of(module_, id),
+                .first_edge = static_cast<uint32_t>(edges_.size())};
+      add_operand_edges(task);
+      add_effect_edges(task);
+      task.edge_count = static_cast<uint32_t>(edges_.size()) - task.first_edge;
+      prints_.record(id, is_movable(task.kind) ? 0 : mix_hash(place_, effect_count_));
+      task.print = prints_.of(id);
+      tasks_.push_back(task);
+    }
+  }
+
+  void add_operand_edges(Task& task) {
+    uint32_t held = 0;    // The weight of all its operands.
+    uint32_t excess = 0;  // The most that one needs beyond its own weight.
+    for (Id operand : module_[task.id].operands) {
+      const Instruction& definition = module_[operand];
+      if (definition.block != module_[task.id].block || definition.op == Op::Phi) continue;
+      const Task& source = tasks_[definition.position];
+      task.need = std::max(task.need, source.need);
+      excess =
+          std::max(excess, held != 0 ? std::min(source.need, excess + held) : source.need - source.weight);
+      held += source.weight;
+      add_edge(definition.position);
+    }
+    task.need = std::max({task.need, task.weight, held, excess});
+  }
+
+  void add_effect_edges(const Task& task) {
+    const auto index = static_cast<uint32_t>(tasks_.size());
+    if (task.kind == OpClass::pure) return;
+    // A call may end the invocation, and so guard what follows it.
+    add_edge(is_movable(task.kind) ? last_opaque_ : last_effect_);
+    if (is_movable(task.kind)) return;
+    if (task.kind == OpClass::reads || task.kind == OpClass::convergent) return readers_.push_back(index);
+    for (uint32_t reader : readers_) add_edge(reader);
+    readers_.clear();
+    last_effect_ = index;
+    if (task.kind == OpClass::opaque) last_opaque_ = index;
+    ++effect_count_;
+  }
+
+  /// The end of the list is taken first, and so comes last in the block.
+  void sort_ready_from(size_t first) {
+    if (ready_.size() - first < 2) return;
+    const auto rank = [&](uint32_t index) {
+      const Task& task = tasks_[index];
+      const bool is_effect = task.kind == OpClass::writes || task.kind == OpClass::opaque;
+      return std::tuple(!is_effect, ~(task.need - task.weight), task.print, index);
+    };
+    std::ranges::sort(ready_.begin() + static_cast<ptrdiff_t>(first), ready_.end(), {}, rank);
+  }
+
+  /// How many more scalars are live above the statement than below it.
+  int growth_of(const Task& task) const {
+    int growth = is_live(task.id) ? -static_cast<int>(task.weight) : 0;
+    const Ids operands = module_[task.id].operands;
+    for (uint32_t index = 0; index < operands.size(); ++index) {
+      const bool repeats = index != 0 && operands[index - 1] == operands[index];
+      if (!repeats && !is_live(operands[index]))
+        growth += static_cast<int>(weight_of(module_, operands[index]));
+    }
+    return growth;
+  }
+
+  const Task& take_best() {
+    size_t best = ready_.size() - 1;
+    int best_score = INT32_MAX;
+    for (size_t at = ready_.size();
+         at-- > ready_.size() - std::min(ready_.size(), lookahead) && best_score > 0;) {
+      const Task& task = tasks_[ready_[at]];
+      const int score = task.due > step_ ? 2 : growth_of(task) > 0 ? 1 : 0;
+      if (score < best_score) best = at, best_score = score;
+    }
+    const Task& task = tasks_[ready_[best]];
+    ready_.erase(ready_.begin() + static_cast<ptrdiff_t>(best));
+    return task;
+  }
+
+  void release(const Task& task) {
+    for (Id operand : module_[task.id].operands) make_live(operand);
+    const size_t first = ready_.size();
+    for (uint32_t index : Slice<const uint32_t>(edges_).from(task.first_edge).first(task.edge_count)) {
+      Task& earlier = tasks_[index];
+      if (--earlier.waits_for != 0) continue;
+      if (has_latency(earlier)) earlier.due = step_ + read_distance;
+      ready_.push_back(index);
+    }
+    sort_ready_from(first);
+  }
+
+  bool has_latency(const Task& task) const {
+    const Op op = module_[task.id].op;
+    return task.kind == OpClass::reads || (op >= Op::ImageSampleImplicitLod && op <= Op::ImageDrefGather);
+  }
+
+  static constexpr uint32_t no_task = ~0u;
+
+  const Effects& effects_;
+  Module& module_;
+  const Cfg& cfg_;
+  Fingerprints prints_;
+  IdMap<Place> live_until_;  ///< A value is live at the point being scheduled in each block before this one.
+  Place place_ = 0;
+  uint32_t step_ = 0;
+  uint32_t effect_count_ = 0;
+  uint32_t last_effect_ = no_task;
+  uint32_t last_opaque_ = no_task;
+  std::vector<Task> tasks_;
+  std::vector<uint32_t> edges_;
+  std::vector<uint32_t> readers_;  ///< Since the last effect.
+  std::vector<uint32_t> ready_;
+};
+
+/// Local variables, in the order of their first use.
+void order_variables(const Module& module, Function& function) {
+  if (function.variables.size() < 2) return;
+  IdMap<uint32_t> first_use;
+  uint32_t count = 0;
+  for_each_statement(module, function, [&](Id, const Instruction& statement) {
+    for (Id operand : statement.operands) {
+      if (module[operand].op == Op::Variable && first_use.get(operand) == 0) first_use[operand] = ++count;
+    }
+  });
+  std::ranges::stable_sort(function.variables, {}, [&](Id variable) { return first_use.get(variable); });
+}
+
+}  // namespace
+
+bool order_statements(PassContext& context, Function& function) {
+  const Cfg cfg(context.module, function);
+  BlockScheduler scheduler(context, cfg);
+  bool changed = false;
+  for (Place place = 0; place < cfg.size(); ++place) changed |= scheduler.schedule(place);
+  order_variables(context.module, function);
+  return changed;
+}
+
+}  // namespace baker::ir
