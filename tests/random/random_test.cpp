@@ -34,6 +34,8 @@ const std::vector<Route> routes = {
 
 constexpr uint32_t knob = 6;  // Not the constant's default.
 
+enum class Check { validity, results };
+
 /// One program, and what its modules compute.
 class Trial {
  public:
@@ -41,11 +43,12 @@ class Trial {
       : input_(program.input), plain_(compile_glsl(program.text())) {}
 
   /// What goes wrong on this route. Empty when nothing does.
-  std::string fault(const Route& route) {
+  std::string fault(const Route& route, Check check = Check::results) {
     const Result<Words> source = module_from(route.producer);
-    if (!source) return "";  // The route "-O" reports ours, and spirv-opt's faults are not ours.
+    if (!source) return "";  // The route "-O" reports ours, and other tools' faults are not ours.
     const Result<Words> output = optimize(*source, route);
     if (!output) return output.error().message;
+    if (check == Check::validity) return "";  // The back end has validated it.
     if (std::string errors = validation_errors(*output); !errors.empty()) return errors;
     const Words& found = result_of(*output);
     const Words& expected = result_of(*source);
@@ -64,7 +67,8 @@ class Trial {
  private:
   static Result<Words> optimize(const Words& module, const Route& route) {
     const Variant variant = route.binds_constant ? Variant{{0, std::to_string(knob)}} : Variant{};
-    const Result<Binary> binary = run_backend(module, route.options, {&variant, 1}).front();
+    const Result<Binary> binary =
+        run_backend(module, route.options, {&variant, 1}, {.validates = true}).front();
     if (!binary) return failure_of(binary);
     if (!binary->unoptimized_because.empty())
       return fail("left unoptimized: {}", binary->unoptimized_because);
@@ -72,6 +76,7 @@ class Trial {
   }
 
   Result<Words> module_from(Producer producer) const {
+    if (!is_valid_) return fail("glslang made an invalid module");
     if (producer == Producer::glslang) return plain_;
     if (producer == Producer::baker) return optimize(plain_, routes.front());
     try {
@@ -91,18 +96,19 @@ class Trial {
 
   Words input_;
   Words plain_;
+  bool is_valid_ = validation_errors(plain_).empty();  ///< Comparing vectors of specialization constants is not.
   std::map<Words, Words> results_;
 };
 
-void report(const RandomProgram& program, const Route& route) {
+void report(const RandomProgram& program, const Route& route, Check check) {
   const RandomProgram reduced = reduce(program, [&](const RandomProgram& smaller) {
     try {
-      return !Trial(smaller).fault(route).empty();
+      return !Trial(smaller).fault(route, check).empty();
     } catch (const std::runtime_error&) {
       return false;  // It no longer compiles.
     }
   });
-  FAIL_CHECK(route.name << ": " << Trial(reduced).fault(route));
+  FAIL_CHECK(route.name << ": " << Trial(reduced).fault(route, check));
   fmt::print("The program, reduced:\n{}\n", reduced.text());  // Catch2 would wrap its lines.
 }
 
@@ -120,8 +126,23 @@ TEST_CASE("random programs: each computes the same after the back end") {
     } else if (trial.fault(*faulty).starts_with("word") && !trial.has_one_result()) {
       WARN("seed " << seed << " skipped: lavapipe gives glslang's module and spirv-opt's different results");
     } else {
-      report(program, *faulty);
+      report(program, *faulty, Check::results);
     }
+  }
+}
+
+// Most faults in control flow show as invalid modules, and finding those needs no driver.
+TEST_CASE("random programs: many more stay valid") {
+  for (const uint64_t seed : seeds(40)) {
+    INFO("BAKER_TEST_SEED=" << seed << " BAKER_TEST_COUNT=1 repeats this");
+    const RandomProgram program = random_program(~seed);
+    Trial trial(program);
+    const auto faulty = std::ranges::find_if(routes, [&](const Route& route) {
+      return (route.producer != Producer::spirv_opt || seed % 4 == 0) &&
+             !trial.fault(route, Check::validity).empty();
+    });
+    if (faulty != routes.end()) report(program, *faulty, Check::validity);
+    CHECK(faulty == routes.end());
   }
 }
 
