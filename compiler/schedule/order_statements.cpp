@@ -6,7 +6,11 @@
 //
 // Effects keep their order, and no read or convergent statement passes one. Every other choice is made by
 // fingerprint, never by the order that the statements came in.
+//
+// Where many values are shared, a walk can need more registers than the author's order. If that is also more
+// than is ample, the block keeps its order: occupancy is worth more than canonical bytes.
 #include <algorithm>
+#include <ranges>
 
 #include "compiler/analysis/liveness.hpp"
 #include "compiler/ir/blocks.hpp"
@@ -20,6 +24,7 @@ namespace {
 constexpr size_t lookahead =
     16;  // Ready statements that are weighed at each step, which keeps the work linear.
 constexpr uint32_t read_distance = 4;
+constexpr uint32_t ample_registers = 32;  // In scalars. Below it, fewer registers gain a GPU little.
 
 struct Task {
   Id id = Id::none;
@@ -29,8 +34,11 @@ struct Task {
   uint32_t weight = 0;
   uint32_t first_edge = 0;  ///< Its run of `edges_`: the tasks that must come before it.
   uint32_t edge_count = 0;
-  uint32_t due = 0;  ///< The step before which it is placed only if nothing else is ready.
+  size_t due = 0;  ///< The step before which it is placed only if nothing else is ready.
   uint64_t print = 0;
+
+  /// What it takes beyond its own result. Of two operands, the one with more is best computed first.
+  uint32_t scratch_need() const { return need - weight; }
 };
 
 class BlockScheduler {
@@ -40,7 +48,8 @@ class BlockScheduler {
         module_(context.module),
         cfg_(cfg),
         prints_(module_),
-        live_until_(module_.id_count()) {
+        live_until_(module_.id_count()),
+        used_in_walk_(module_.id_count()) {
     for (Place place = 0; place < cfg.size(); ++place) {
       for (Id id : module_.code(cfg[place].label)) note_uses(id, place);
     }
@@ -53,20 +62,18 @@ class BlockScheduler {
     order_phis(block);
     const Id end = end_of_body(module_, block);
     build_tasks(first_after_phis(module_, block), end);
-    for (Id operand : module_[module_.terminator(block)].operands) make_live(operand);
+    choose_order();
+    const uint32_t peak = peak_of(order_);
+    if (peak > ample_registers && peak_of(std::views::iota(0u, task_count()) | std::views::reverse) < peak)
+      return false;
 
-    for (uint32_t index = 0; index < tasks_.size(); ++index) {
-      if (tasks_[index].waits_for == 0) ready_.push_back(index);
-    }
-    sort_ready_from(0);
     bool changed = false;
-    step_ = 0;
-    for (Id before = end; !ready_.empty(); ++step_) {
-      const Task& task = take_best();
-      changed |= module_[task.id].next != before;
-      module_.unlink(task.id);
-      module_.insert(task.id, std::exchange(before, task.id));
-      release(task);
+    Id before = end;
+    for (uint32_t index : order_) {
+      const Id id = tasks_[index].id;
+      changed |= module_[id].next != before;
+      module_.unlink(id);
+      module_.insert(id, std::exchange(before, id));
     }
     return changed;
   }
@@ -86,8 +93,43 @@ class BlockScheduler {
     }
   }
 
-  bool is_live(Id value) const { return live_until_.get(value) > place_; }
-  void make_live(Id value) { live_until_[value] = std::max(live_until_[value], place_ + 1); }
+  uint32_t task_count() const { return static_cast<uint32_t>(tasks_.size()); }
+  bool is_live(Id value) const {
+    return live_until_.get(value) > place_ || used_in_walk_.get(value) == walk_;
+  }
+
+  void make_operands_live(Id statement) {
+    for (Id operand : module_[statement].operands) used_in_walk_[operand] = walk_;
+  }
+
+  void start_walk() {
+    ++walk_;
+    make_operands_live(module_.terminator(cfg_[place_].label));
+  }
+
+  void choose_order() {
+    start_walk();
+    order_.clear();
+    for (uint32_t index = 0; index < task_count(); ++index) {
+      if (tasks_[index].waits_for == 0) ready_.push_back(index);
+    }
+    sort_ready_from(0);
+    while (!ready_.empty()) release(tasks_[order_.emplace_back(take_best())]);
+  }
+
+  /// The most scalars live at once, leaving out those that only pass through the block.
+  uint32_t peak_of(const auto& last_to_first) {
+    start_walk();
+    int live = 0;
+    for (const Task& task : tasks_) live += is_live(task.id) ? static_cast<int>(task.weight) : 0;
+    int peak = live;
+    for (uint32_t index : last_to_first) {
+      live += growth_of(tasks_[index]);
+      peak = std::max(peak, live);
+      make_operands_live(tasks_[index].id);
+    }
+    return static_cast<uint32_t>(peak);
+  }
 
   void order_phis(Id block) {
     std::vector<Id> list;
@@ -140,19 +182,20 @@ class BlockScheduler {
   }
 
   void add_operand_edges(Task& task) {
-    uint32_t held = 0;    // The weight of all its operands.
-    uint32_t excess = 0;  // The most that one needs beyond its own weight.
+    sources_.clear();
     for (Id operand : module_[task.id].operands) {
       const Instruction& definition = module_[operand];
       if (definition.block != module_[task.id].block || definition.op == Op::Phi) continue;
-      const Task& source = tasks_[definition.position];
-      task.need = std::max(task.need, source.need);
-      excess =
-          std::max(excess, held != 0 ? std::min(source.need, excess + held) : source.need - source.weight);
-      held += source.weight;
       add_edge(definition.position);
+      sources_.push_back(&tasks_[definition.position]);
     }
-    task.need = std::max({task.need, task.weight, held, excess});
+    if (sources_.size() > 1) std::ranges::sort(sources_, std::greater(), &Task::scratch_need);
+    task.need = task.weight;
+    uint32_t held = 0;
+    for (const Task* source : sources_) {
+      task.need = std::max(task.need, held + source->need);
+      held += source->weight;
+    }
   }
 
   void add_effect_edges(const Task& task) {
@@ -175,7 +218,7 @@ class BlockScheduler {
     const auto rank = [&](uint32_t index) {
       const Task& task = tasks_[index];
       const bool is_effect = task.kind == OpClass::writes || task.kind == OpClass::opaque;
-      return std::tuple(!is_effect, ~(task.need - task.weight), task.print, index);
+      return std::tuple(!is_effect, ~task.scratch_need(), task.print, index);
     };
     std::ranges::sort(ready_.begin() + static_cast<ptrdiff_t>(first), ready_.end(), {}, rank);
   }
@@ -192,27 +235,27 @@ class BlockScheduler {
     return growth;
   }
 
-  const Task& take_best() {
+  uint32_t take_best() {
     size_t best = ready_.size() - 1;
     int best_score = INT32_MAX;
     for (size_t at = ready_.size();
          at-- > ready_.size() - std::min(ready_.size(), lookahead) && best_score > 0;) {
       const Task& task = tasks_[ready_[at]];
-      const int score = task.due > step_ ? 2 : growth_of(task) > 0 ? 1 : 0;
+      const int score = task.due > order_.size() ? 2 : growth_of(task) > 0 ? 1 : 0;
       if (score < best_score) best = at, best_score = score;
     }
-    const Task& task = tasks_[ready_[best]];
+    const uint32_t index = ready_[best];
     ready_.erase(ready_.begin() + static_cast<ptrdiff_t>(best));
-    return task;
+    return index;
   }
 
   void release(const Task& task) {
-    for (Id operand : module_[task.id].operands) make_live(operand);
+    make_operands_live(task.id);
     const size_t first = ready_.size();
     for (uint32_t index : Slice<const uint32_t>(edges_).from(task.first_edge).first(task.edge_count)) {
       Task& earlier = tasks_[index];
       if (--earlier.waits_for != 0) continue;
-      if (has_latency(earlier)) earlier.due = step_ + read_distance;
+      if (has_latency(earlier)) earlier.due = order_.size() + read_distance;
       ready_.push_back(index);
     }
     sort_ready_from(first);
@@ -229,9 +272,10 @@ class BlockScheduler {
   Module& module_;
   const Cfg& cfg_;
   Fingerprints prints_;
-  IdMap<Place> live_until_;  ///< A value is live at the point being scheduled in each block before this one.
+  IdMap<Place> live_until_;       ///< A value is live at the end of each block before this one.
+  IdMap<uint32_t> used_in_walk_;  ///< The latest walk up a block that passed a use.
   Place place_ = 0;
-  uint32_t step_ = 0;
+  uint32_t walk_ = 0;
   uint32_t effect_count_ = 0;
   uint32_t last_effect_ = no_task;
   uint32_t last_opaque_ = no_task;
@@ -239,6 +283,8 @@ class BlockScheduler {
   std::vector<uint32_t> edges_;
   std::vector<uint32_t> readers_;  ///< Since the last effect.
   std::vector<uint32_t> ready_;
+  std::vector<uint32_t> order_;  ///< From the last statement to the first.
+  std::vector<const Task*> sources_;
 };
 
 /// Local variables, in the order of their first use.
