@@ -24,6 +24,7 @@ void Cfg::order_blocks(const Function& function) {
     bool finishes;
   };
   std::vector<Step> stack{{function.blocks.front(), false}};
+  stack.reserve(function.blocks.size() * 2);
   nodes_.reserve(function.blocks.size());
   while (!stack.empty()) {
     const auto [label, finishes] = stack.back();

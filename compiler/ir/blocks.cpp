@@ -6,12 +6,6 @@
 
 namespace baker::ir {
 
-Slice<Id> branch_targets(const Module& module, Id block) {
-  const Instruction& last = module[module.terminator(block)];
-  if (last.op == Op::Branch) return last.operands;
-  return last.op == Op::BranchConditional || last.op == Op::Switch ? last.operands.from(1) : Slice<Id>();
-}
-
 Id taken_target(const Module& module, Id block, Id condition) {
   const Ids targets = branch_targets(module, block);
   if (targets.empty()) return Id::none;
@@ -30,20 +24,9 @@ Id taken_target(const Module& module, Id block, Id condition) {
   return targets[0];
 }
 
-Id merge_annotation(const Module& module, Id block) {
-  const Id id = module[module.terminator(block)].previous;
-  return module[id].op == Op::LoopMerge || module[id].op == Op::SelectionMerge ? id : Id::none;
-}
-
 Id end_of_body(const Module& module, Id block) {
   const Id merge = merge_annotation(module, block);
   return merge != Id::none ? merge : module.terminator(block);
-}
-
-Id first_after_phis(const Module& module, Id block) {
-  Id id = module[block].next;
-  while (module[id].op == Op::Phi) id = module[id].next;
-  return id;
 }
 
 Id incoming_value(const Instruction& phi, Id predecessor) {

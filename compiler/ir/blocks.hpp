@@ -6,14 +6,25 @@
 namespace baker::ir {
 
 /// The labels that a block branches to, perhaps with repeats. They may be overwritten.
-Slice<Id> branch_targets(const Module& module, Id block);
+inline Slice<Id> branch_targets(const Module& module, Id block) {
+  const Instruction& last = module[module.terminator(block)];
+  if (last.op == Op::Branch) return last.operands;
+  return last.op == Op::BranchConditional || last.op == Op::Switch ? last.operands.from(1) : Slice<Id>();
+}
 /// Where a block goes if its condition or selector has this value. None if that does not settle it.
 Id taken_target(const Module& module, Id block, Id condition);
 /// The block's OpLoopMerge or OpSelectionMerge, or none.
-Id merge_annotation(const Module& module, Id block);
+inline Id merge_annotation(const Module& module, Id block) {
+  const Id id = module[module.terminator(block)].previous;
+  return module[id].op == Op::LoopMerge || module[id].op == Op::SelectionMerge ? id : Id::none;
+}
 /// Where a statement goes to be the block's last before its merge annotation and terminator.
 Id end_of_body(const Module& module, Id block);
-Id first_after_phis(const Module& module, Id block);
+inline Id first_after_phis(const Module& module, Id block) {
+  Id id = module[block].next;
+  while (module[id].op == Op::Phi) id = module[id].next;
+  return id;
+}
 inline CodeRange phis(const Module& module, Id block) {
   return {module, module[block].next, first_after_phis(module, block)};
 }

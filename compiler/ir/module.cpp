@@ -37,15 +37,17 @@ Module Module::clone() const {
 }
 
 template <class T>
-Slice<T> Module::store(Slice<const T> items) {
+[[gnu::always_inline]] inline Slice<T> Module::store(Slice<const T> items) {
   const size_t bytes = items.size() * sizeof(T);
   if (bytes == 0) return {};
-  if (bytes > free_bytes_) {
+  if (bytes > free_bytes_) [[unlikely]] {
     free_bytes_ = std::max<size_t>(bytes, 16 << 10);
     free_start_ = word_pages_.emplace_back(new std::byte[free_bytes_]).get();
   }
   T* const start = reinterpret_cast<T*>(free_start_);
-  std::memcpy(start, items.data(), bytes);
+  start[0] = *items.begin();
+  if (items.size() > 1) start[1] = items.begin()[1];  // Most lists end here, and a call would cost more.
+  if (items.size() > 2) std::memcpy(start + 2, items.data() + 2, bytes - 2 * sizeof(T));
   free_start_ += bytes;
   free_bytes_ -= bytes;
   return {start, items.size()};
@@ -107,29 +109,6 @@ Id Module::add_block() {
   Instruction& label = (*this)[id];
   label.block = label.previous = label.next = id;
   return id;
-}
-
-void Module::insert(Id id, Id before) {
-  Instruction& inserted = (*this)[id];
-  Instruction& successor = (*this)[before];
-  inserted.block = successor.block;
-  inserted.previous = successor.previous;
-  inserted.next = before;
-  (*this)[successor.previous].next = id;
-  successor.previous = id;
-}
-
-void Module::unlink(Id id) {
-  Instruction& instruction = (*this)[id];
-  if (instruction.block == Id::none) return;
-  (*this)[instruction.previous].next = instruction.next;
-  (*this)[instruction.next].previous = instruction.previous;
-  instruction.block = Id::none;
-}
-
-void Module::erase(Id id) {
-  unlink(id);
-  (*this)[id].op = Op::Nop;
 }
 
 void Module::replace(Id id, Id replacement) {

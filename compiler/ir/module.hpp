@@ -175,6 +175,29 @@ class CodeRange {
   Id end_;
 };
 
+inline void Module::insert(Id id, Id before) {
+  Instruction& inserted = (*this)[id];
+  Instruction& successor = (*this)[before];
+  inserted.block = successor.block;
+  inserted.previous = successor.previous;
+  inserted.next = before;
+  (*this)[successor.previous].next = id;
+  successor.previous = id;
+}
+
+inline void Module::unlink(Id id) {
+  Instruction& instruction = (*this)[id];
+  if (instruction.block == Id::none) return;
+  (*this)[instruction.previous].next = instruction.next;
+  (*this)[instruction.next].previous = instruction.previous;
+  instruction.block = Id::none;
+}
+
+inline void Module::erase(Id id) {
+  unlink(id);
+  (*this)[id].op = Op::Nop;
+}
+
 inline CodeRange Module::code(Id block) const { return {*this, (*this)[block].next, block}; }
 
 /// Calls `action(id, instruction)` for each statement of a function, under the rules of `Module::code`.

@@ -77,14 +77,6 @@ constexpr std::array<OpClass, opcode_limit> classify() {
 
 constinit const std::array<OpClass, opcode_limit> opcode_classes = classify();
 
-bool is_lanewise(Op op) {
-  const auto between = [op](Op first, Op last) { return first <= op && op <= last; };
-  return between(ConvertFToU, QuantizeToF16) || between(SNegate, VectorTimesScalar) ||
-         between(IsNan, FUnordGreaterThanEqual) || between(ShiftRightLogical, FwidthCoarse) ||
-         between(GlslRound, GlslInverseSqrt) || between(GlslFMin, GlslFma) || between(GlslNMin, GlslNClamp) ||
-         op == Phi;
-}
-
 std::optional<Op> mirrored(Op op) {
   switch (op) {
     // FMin and FMax are left out: which zero or NaN they return depends on the order.

@@ -33,7 +33,14 @@ inline OpClass class_of(Op op) { return opcode_classes[static_cast<uint16_t>(op)
 std::optional<Op> mirrored(Op op);
 
 /// Whether each component of the result depends only on the same component of the vector operands.
-bool is_lanewise(Op op);
+constexpr bool is_lanewise(Op op) {
+  using enum Op;
+  const auto between = [op](Op first, Op last) { return first <= op && op <= last; };
+  return between(ConvertFToU, QuantizeToF16) || between(SNegate, VectorTimesScalar) ||
+         between(IsNan, FUnordGreaterThanEqual) || between(ShiftRightLogical, FwidthCoarse) ||
+         between(GlslRound, GlslInverseSqrt) || between(GlslFMin, GlslFma) || between(GlslNMin, GlslNClamp) ||
+         op == Phi;
+}
 
 /// Whether it only names or regroups what exists already, and so costs a GPU nothing.
 constexpr bool is_free(Op op) {

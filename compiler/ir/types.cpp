@@ -89,15 +89,6 @@ Id pointer_type(Module& module, StorageClass storage, Id pointee) {
   return module.intern(Op::TypePointer, Id::none, {pointee}, {static_cast<uint32_t>(storage)});
 }
 
-Id pointee_type(const Module& module, Id pointer) {
-  const Instruction& type = module[module[pointer].type];
-  return type.op == Op::TypePointer ? type.operands[0] : Id::none;
-}
-
-StorageClass storage_of(const Module& module, Id pointer) {
-  return module[module[pointer].type].as<StorageClass>(0);
-}
-
 uint32_t element_count(const Module& module, Id type) {
   const Instruction& definition = module[type];
   switch (definition.op) {

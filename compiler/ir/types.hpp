@@ -12,8 +12,13 @@ inline Id bool_type(Module& module, uint32_t lanes = 1) {
 Id pointer_type(Module& module, StorageClass storage, Id pointee);
 
 /// Of a pointer value.
-Id pointee_type(const Module& module, Id pointer);
-StorageClass storage_of(const Module& module, Id pointer);
+inline Id pointee_type(const Module& module, Id pointer) {
+  const Instruction& type = module[module[pointer].type];
+  return type.op == Op::TypePointer ? type.operands[0] : Id::none;
+}
+inline StorageClass storage_of(const Module& module, Id pointer) {
+  return module[module[pointer].type].as<StorageClass>(0);
+}
 
 /// Of a vector, matrix, array or struct. Zero for other types, and when the length is not a plain constant.
 uint32_t element_count(const Module& module, Id type);

@@ -51,11 +51,21 @@ class Inliner {
       inline_into(function);
       decide(callees_[function.id]);
     }
-    keep_reachable_functions(module_);
+    if (changed_) tidy_functions();
     return changed_ || module_.functions.size() != function_count;
   }
 
  private:
+  void tidy_functions() {
+    std::erase_if(module_.functions,
+                  [&](const Function& function) { return callees_.get(function.id).references == 0; });
+    for (Function& function : module_.functions) {
+      if (function.blocks.size() > 1) remove_unreachable_blocks(module_, function);
+      module_.resolve_operands(function);
+    }
+    if (module_.functions.size() > 1) keep_reachable_functions(module_);
+  }
+
   void count_references() {
     for (Function& function : module_.functions) {
       callees_[function.id] = {&function,
@@ -124,8 +134,7 @@ class Inliner {
     if (calls.empty()) return;
     // From the last, so that splitting a block never moves the same statements again and again.
     for (size_t index = calls.size(); index-- > 0;) expand(caller, calls[index]);
-    if (caller.blocks.size() > 1) remove_unreachable_blocks(module_, caller);
-    module_.resolve_operands(caller);
+    if (std::exchange(cut_off_code_, false)) remove_unreachable_blocks(module_, caller);
     changed_ = true;
   }
 
@@ -162,8 +171,9 @@ class Inliner {
     if (found != body.blocks.end()) {
       if (gives_value) result = module_.resolve(module_[module_.terminator(exit)].operands[0]);
       module_.erase(module_.terminator(exit));
-    } else if (gives_value) {
-      result = make_undefined(module_, module_[call].type);
+    } else {
+      if (gives_value) result = make_undefined(module_, module_[call].type);
+      cut_off_code_ = true;
     }
     if (exit == entry) {
       for (Id id : module_.code(entry)) {
@@ -185,6 +195,7 @@ class Inliner {
   IdSet called_;
   uint64_t budget_ = least_budget;
   bool changed_ = false;
+  bool cut_off_code_ = false;  ///< A call that never returns was inlined.
 };
 
 }  // namespace

@@ -46,6 +46,7 @@ class ExitMaker {
     only_guards ? nest_guard_clauses() : break_out();
     remove_unreachable_blocks(module_, function_);
     if (flag_ == Id::none) return;
+    module_.resolve_operands(function_);
     const Cfg after(module_, function_);  // The new breaks go around definitions that came before every use.
     spill_values(context_, function_, after,
                  [&](Place definition, Place use) { return !after.dominates(definition, use); });

@@ -67,8 +67,8 @@ class Reader {
       words = words.from(2);
     }
     const bool wide_cases = op == Op::Switch && module_.facts_of_value(id_for(words[0])).bits == 64;
-    decode_operands(op, words, wide_cases ? 2 : 1, decoded_);
     if (!keep_debug_ && is_debug_note(op)) return;
+    decode_operands(op, words, wide_cases ? 2 : 1, decoded_);
     operands_.clear();
     for (uint32_t number : decoded_.ids) operands_.push_back(id_for(number));
     if (read_without_instruction(op)) return;
