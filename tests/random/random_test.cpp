@@ -96,7 +96,8 @@ class Trial {
 
   Words input_;
   Words plain_;
-  bool is_valid_ = validation_errors(plain_).empty();  ///< Comparing vectors of specialization constants is not.
+  bool is_valid_ =
+      validation_errors(plain_).empty();  ///< Comparing vectors of specialization constants is not.
   std::map<Words, Words> results_;
 };
 

@@ -1,0 +1,90 @@
+#include <catch2/catch.hpp>
+
+#include "compiler/ir/visitor.hpp"
+#include "compiler/spirv/reader.hpp"
+#include "compiler/spirv/writer.hpp"
+#include "tests/harness/compute.hpp"
+#include "tests/harness/spirv.hpp"
+
+using namespace baker;
+using namespace baker::ir;
+
+namespace {
+
+Module nested_module() {
+  return read_module(test::compile_glsl(R"(#version 450
+    layout(binding = 0) buffer B { int data[]; };
+    void main() {
+      data[0] = data[0] * 2;
+      while (data[1] < 3) {
+        if (data[2] > 0) data[2] = data[2] - 1;
+        data[1] = data[1] + 1;
+      }
+      data[3] = data[3] / 2;
+    })"))
+      .value();
+}
+
+/// Writes down the tree, and gives `answer` when it has just written `trigger`.
+class Recorder : public Visitor {
+ public:
+  Recorder(std::string_view trigger, Visit answer) : trigger_(trigger), answer_(answer) {}
+
+  Visit enter_function(Function&) override { return note("{"); }
+  Visit leave_function(Function&) override { return note("}"); }
+  Visit enter_construct(const Node& header) override {
+    return note(header.heads == Construct::loop ? "loop(" : "if(");
+  }
+  Visit leave_construct(const Node&) override { return note(")"); }
+  Visit statement(Id id, Builder& before) override {
+    switch (before.module[id].op) {
+      case Op::IMul: return note("*");
+      case Op::ISub: return note("-");
+      case Op::IAdd: return note("+");
+      case Op::SDiv: return note("/");
+      default: return Visit::proceed;
+    }
+  }
+
+  std::string record;
+
+ private:
+  Visit note(std::string_view text) {
+    record += text;
+    return text == trigger_ ? answer_ : Visit::proceed;
+  }
+
+  std::string_view trigger_;
+  Visit answer_;
+};
+
+std::string record_of(std::string_view trigger, Visit answer) {
+  Module module = nested_module();
+  Recorder recorder(trigger, answer);
+  walk(module, recorder);
+  return recorder.record;
+}
+
+}  // namespace
+
+TEST_CASE("visitor: each answer steers the walk") {
+  CHECK(record_of("", Visit::proceed) == "{*loop(if(-)+)/}");
+  CHECK(record_of("if(", Visit::skip_children) == "{*loop(if(+)/}");
+  CHECK(record_of("if(", Visit::skip_siblings) == "{*loop(if()/}");
+  CHECK(record_of("{", Visit::skip_children) == "{");
+  CHECK(record_of("-", Visit::stop) == "{*loop(if(-");
+}
+
+TEST_CASE("visitor: a callback replaces a statement with code that it puts before it") {
+  Module module = nested_module();
+  walk(module, [&](Id id, Builder& before) {
+    const Instruction& statement = module[id];
+    if (statement.op == Op::IMul) {
+      module.replace(id,
+                     before.emit(Op::IMul, statement.type, {statement.operands[0], statement.operands[0]}));
+    }
+    return Visit::proceed;
+  });
+  const std::vector<uint32_t> input{7, 0, 5, 8};
+  CHECK(test::run_compute(write_module(module), input) == std::vector<uint32_t>{49, 3, 2, 4});
+}
