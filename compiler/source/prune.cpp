@@ -40,6 +40,8 @@ bool has_hidden_effects(Tokens tokens) {
   return references && coherence;
 }
 
+bool is_precision(const Token& token) { return token.is("highp") || token.is("mediump") || token.is("lowp"); }
+
 int nesting_change(const Token& token) {
   if (token.kind != TokenKind::punctuation) return 0;
   const char c = *token.start;
@@ -122,13 +124,15 @@ class Pruner {
   static const Token* function_name(Tokens head) {
     if (head.size() < 4 || !head[0].is_identifier() || !head.back().is(')')) return nullptr;
     int depth = 0;
+    int words = 0;  // A third is a stray one, which must reach the front end to be reported.
     for (size_t index = 0; index < head.size(); ++index) {
       const Token& token = head[index];
       if (depth == 0 && token.is('(')) {
         const bool ends_head = closing(head, index) + 1 == head.size();
-        return ends_head && index >= 2 && head[index - 1].is_identifier() ? &head[index - 1] : nullptr;
+        return ends_head && words == 2 && head[index - 1].is_identifier() ? &head[index - 1] : nullptr;
       }
       if (depth == 0 && !token.is_identifier() && !token.is('[')) return nullptr;
+      words += depth == 0 && token.is_identifier() && !is_precision(token);
       depth += nesting_change(token);
     }
     return nullptr;

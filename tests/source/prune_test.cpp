@@ -99,6 +99,11 @@ TEST_CASE("prune: an edit to an uncalled function leaves the token hash alone") 
   CHECK(one->token_hash == preprocessor.summarize({.path = "two", .prune = true}, {})->token_hash);
 }
 
+TEST_CASE("prune: a stray word before an uncalled function is not dropped with it") {
+  const SourceText text = text_of("oops\nfloat unused() { return 1.0; } void main() {}", true, {});
+  CHECK(has_errors(compile_glsl(text, {}).diagnostics));
+}
+
 TEST_CASE("prune: nothing is dropped from debug builds, with warnings as errors, or from unbalanced text") {
   const std::string body = "void unused() {} void main() {}";
   CHECK(text_of(body, true, {.backend = {.debug = true}}).code.contains("unused"));
