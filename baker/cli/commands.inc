@@ -16,5 +16,6 @@ COMMAND(explain, "Say why a permutation was rebaked, and how to reproduce it")
 COMMAND(report, "Show the time, size and waste of each shader")
 
 // The cache
+COMMAND(cache, "Look after the cache")
 
 COMMAND(version, "Print the version")
