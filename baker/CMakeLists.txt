@@ -19,6 +19,7 @@ add_library(baker_output STATIC
   output/folder.cpp
   output/index.cpp
   output/record.cpp
+  output/shader_json.cpp
   output/statistics.cpp
 )
 target_link_libraries(baker_output PUBLIC baker_engine PRIVATE nlohmann_json::nlohmann_json)

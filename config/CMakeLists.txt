@@ -12,6 +12,7 @@ add_library(baker_config STATIC
   rule_parser.cpp
   search.cpp
   sources.cpp
+  starter.cpp
   words.cpp
   yaml_tree.cpp
 )

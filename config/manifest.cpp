@@ -14,11 +14,6 @@ namespace {
 
 constexpr size_t max_megabytes = 64;
 
-std::string folder_of(const std::string& path) {
-  const size_t slash = path.rfind('/');
-  return slash == path.npos ? "." : path.substr(0, std::max<size_t>(slash, 1));
-}
-
 /// Every axis of the project once, with the values that it has in any shader.
 std::vector<Axis> merged_axes(const Project& project) {
   std::vector<Axis> merged;

@@ -75,8 +75,10 @@ class ShaderReader {
       if (stage_ || stage_of_file(file)) add(prefix + file, matches.base + file);
     }
     if (!shaders_.empty()) return;
-    reader_.warn(source_->place, fmt::format("{} matches no shader{}", quote(pattern),
-                                             matches.files.empty() ? "" : "; its files need a 'stage'"));
+    std::string_view hint;
+    if (pattern.find_first_of("{[") != pattern.npos) hint = "; the wildcards are *, ** and ?";
+    if (!matches.files.empty()) hint = "; its files need a 'stage'";
+    reader_.warn(source_->place, fmt::format("{} matches no shader{}", quote(pattern), hint));
   }
 
   void add(const std::string& name, const std::string& source) {
@@ -95,7 +97,10 @@ class ShaderReader {
     constexpr std::string_view other_languages[] = {".hlsl", ".slang", ".spv", ".usf", ".wgsl", ".metal"};
     const auto is_extension = [&](std::string_view extension) { return source.ends_with(extension); };
     const std::string path = project_.resolve(source);
-    if (!is_file(path)) {
+    if (!is_file(path) && std::ranges::count(shader_keys, source) != 0) {
+      reader_.error(source_->place,
+                    fmt::format("{} is a key of a shader; indent it below one", quote(source)));
+    } else if (!is_file(path)) {
       reader_.error(source_->place,
                     fmt::format("there is no file {}{}", quote(source), suggest_neighbour(path)));
     } else if (!node_.find("language") && std::ranges::any_of(other_languages, is_extension)) {

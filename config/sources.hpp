@@ -10,6 +10,8 @@
 
 namespace baker::config {
 
+/// "." when the path names no folder.
+std::string folder_of(const std::string& path);
 bool is_file(const std::string& path);
 bool is_folder(const std::string& path);
 

@@ -1,10 +1,11 @@
 #include "config/words.hpp"
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cstdint>
+#include <utility>
 
 namespace baker::config {
 namespace {
@@ -98,18 +99,20 @@ std::string quote(std::string_view text) {
 
 std::string suggest(std::string_view text, std::span<const std::string_view> known) {
   const std::string typed = lower_case(text.substr(0, longest_quoted));
-  size_t least = (typed.size() + 1) / 3 + 1;
-  std::optional<std::string_view> best;
+  size_t least = (typed.size() + 1) / 3;
+  std::vector<std::string> nearest;
   for (const std::string_view candidate : known) {
     const std::string name = lower_case(candidate.substr(0, longest_quoted));
-    const bool shortened = typed.size() >= 4 && name.starts_with(typed);
-    const size_t distance = std::min(edit_distance(typed, name), shortened ? 1 : SIZE_MAX);
-    if (distance < least) {
-      least = distance;
-      best = candidate;
-    }
+    const bool same_start =
+        std::min(typed.size(), name.size()) >= 4 && (name.starts_with(typed) || typed.starts_with(name));
+    const size_t distance = std::min(edit_distance(typed, name), same_start ? 1 : SIZE_MAX);
+    if (distance > least) continue;
+    if (std::exchange(least, distance) > distance) nearest.clear();
+    nearest.push_back(quote(candidate));
   }
-  return best ? fmt::format("; did you mean {}?", quote(*best)) : "";
+  // When many are as near, as for "vulkan1.9", any one of them would mislead.
+  if (nearest.empty() || nearest.size() > 3) return "";
+  return fmt::format("; did you mean {}?", fmt::join(nearest, " or "));
 }
 
 std::string suggest_or_list(std::string_view text, std::span<const std::string_view> known) {

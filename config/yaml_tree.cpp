@@ -186,16 +186,35 @@ YamlError explain(const YAML::Exception& error, std::string_view text) {
   return {place, fmt::format("not valid YAML: {}{}", error.msg, hint)};
 }
 
-/// The parser takes some tabs for indentation and some for part of a value, without a word.
-std::optional<YamlError> find_tab_indentation(std::string_view text) {
+/// YAML allows a lone CR to end a line, and tabs before a comment; the parser knows neither. No column moves.
+std::string with_plain_blanks(std::string_view original) {
+  std::string text(original);
+  for (size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '\r' && text[at + 1] != '\n') text[at] = '\n';
+  }
+  for (const std::string_view line : split(text, '\n')) {
+    const size_t content = std::min(line.find_first_not_of(" \t"), line.size());
+    if (content == line.size() || line[content] == '#' || line[content] == '\r') {
+      std::fill_n(text.begin() + (line.data() - text.data()), content, ' ');
+    }
+  }
+  return text;
+}
+
+/// The parser takes these for indentation in one place and for part of a value in another, without a word.
+std::optional<YamlError> find_false_space(std::string_view text) {
+  const bool is_json = text.starts_with('{');  // There a tab means nothing.
   uint32_t number = 0;
   for (const std::string_view line : split(text, '\n')) {
     ++number;
-    const size_t content = line.find_first_not_of(" \t\r");
-    const size_t tab = line.find('\t');
-    if (content == line.npos || line[content] == '#' || tab > content) continue;
-    return YamlError{{number, static_cast<uint32_t>(tab + 1)},
-                     "YAML cannot be indented with tabs; use spaces"};
+    if (const size_t tab = line.find('\t'); !is_json && tab < line.find_first_not_of(" \t")) {
+      return YamlError{{number, static_cast<uint32_t>(tab + 1)},
+                       "YAML cannot be indented with tabs; use spaces"};
+    }
+    if (const size_t space = line.find("\xC2\xA0"); space < line.find('#')) {
+      return YamlError{{number, static_cast<uint32_t>(space + 1)},
+                       "this is a no-break space, as in text from a web page; use a plain one"};
+    }
   }
   return std::nullopt;
 }
@@ -212,17 +231,15 @@ std::expected<std::deque<Node>, YamlError> parse_yaml(std::string_view text) {
     return std::unexpected(YamlError{{1, 1}, "the file holds zero bytes, as UTF-16 does; save it as UTF-8"});
   }
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-  // JSON is YAML too, and there a tab means nothing.
-  if (const auto tab = text.starts_with('{') ? std::nullopt : find_tab_indentation(text)) {
-    return std::unexpected(*tab);
-  }
-  TreeBuilder builder(text);
-  std::istringstream stream{std::string(text)};
+  const std::string plain = with_plain_blanks(text);
+  if (const std::optional<YamlError> error = find_false_space(plain)) return std::unexpected(*error);
+  TreeBuilder builder(plain);
+  std::istringstream stream(plain);
   try {
     YAML::Parser parser(stream);
     if (parser.HandleNextDocument(builder)) parser.HandleNextDocument(builder);
   } catch (const YAML::Exception& error) {
-    return std::unexpected(explain(error, text));
+    return std::unexpected(explain(error, plain));
   } catch (const YamlError& error) {
     return std::unexpected(error);
   }

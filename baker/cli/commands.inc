@@ -6,6 +6,8 @@ COMMAND(bake, "Compile every permutation into a folder")
 COMMAND(check, "Find errors in every permutation, and write nothing")
 
 // Projects
+COMMAND(init, "Write a manifest for a folder of shaders")
+COMMAND(list, "List shaders and their permutations, without compiling")
 
 // Single files
 COMMAND(opt, "Optimize SPIR-V modules")

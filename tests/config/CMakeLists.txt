@@ -1,0 +1,11 @@
+find_package(nlohmann_json CONFIG REQUIRED)
+
+baker_add_tests(config
+  SOURCES
+    commands_test.cpp
+    manifest_test.cpp
+    permutations_test.cpp
+    schema_test.cpp
+  LIBRARIES baker_config nlohmann_json::nlohmann_json
+)
+add_dependencies(config_tests baker)

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+#include "config/manifest.hpp"
+#include "tests/harness/scratch.hpp"
+
+namespace baker::test {
+
+/// A folder with the sources a.frag and b.vert, in which to load manifests.
+struct ManifestFolder : Scratch {
+  ManifestFolder() {
+    write("a.frag", "");
+    write("b.vert", "");
+  }
+
+  config::LoadedManifest load(std::string_view text, const std::string& profile = "") const {
+    return config::parse_manifest(text, path("baker.yaml"), {profile, {"int64"}});
+  }
+
+  /// One `line:column: severity: message` for each.
+  std::string messages(std::string_view text, const std::string& profile = "") const {
+    std::string lines;
+    for (const Diagnostic& each : load(text, profile).diagnostics) {
+      lines += fmt::format("{}{}:{}: {}: {}", lines.empty() ? "" : "\n", each.line, each.column,
+                           name_of(each.severity), each.message);
+    }
+    return lines;
+  }
+
+  config::Project project(std::string_view text, const std::string& profile = "") const {
+    config::LoadedManifest loaded = load(text, profile);
+    if (!loaded.project) throw std::runtime_error(messages(text, profile));
+    return std::move(*loaded.project);
+  }
+
+  /// a.frag with these settings, which are the inside of a YAML map on one line.
+  config::Shader shader(const std::string& settings) const {
+    return project(manifest_of(settings)).shaders.front();
+  }
+  static std::string manifest_of(const std::string& settings) {
+    return "shaders: {a.frag: {\n" + settings + "}}";
+  }
+};
+
+}  // namespace baker::test
