@@ -24,9 +24,12 @@ add_library(baker_output STATIC
 )
 target_link_libraries(baker_output PUBLIC baker_engine PRIVATE nlohmann_json::nlohmann_json)
 
+add_subdirectory(daemon)
+
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(baker ${cli_sources})
 target_link_libraries(baker PRIVATE
+  baker_daemon
   baker_output
   CLI11::CLI11
 )

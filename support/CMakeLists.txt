@@ -11,7 +11,9 @@ add_library(baker_support STATIC
   hash.cpp
   json_text.cpp
   parallel.cpp
+  secrets.cpp
   system.cpp
+  watcher.cpp
 )
 target_link_libraries(baker_support
   PUBLIC baker_settings fmt::fmt Threads::Threads

@@ -2,4 +2,5 @@ baker_add_tests(support
   SOURCES
     files_test.cpp
     hash_test.cpp
+    watcher_test.cpp
 )

@@ -1,0 +1,28 @@
+// How a client finds a daemon: a file with its address and token, which only this user can read.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "baker/daemon/http_server.hpp"
+#include "config/project.hpp"
+
+namespace baker::daemon {
+
+/// The file is there for as long as the object is.
+class AddressFile {
+ public:
+  static Result<std::unique_ptr<AddressFile>> write(const Address& address, const std::string& token,
+                                                    const config::Project& project);
+  explicit AddressFile(std::string path) : path_(std::move(path)) {}
+  ~AddressFile();
+  AddressFile(const AddressFile&) = delete;
+  AddressFile& operator=(const AddressFile&) = delete;
+
+  const std::string& path() const { return path_; }
+
+ private:
+  std::string path_;
+};
+
+}  // namespace baker::daemon

@@ -1,0 +1,112 @@
+// inotify watches folders, not files, because editors save by renaming. A path is followed name by name, as
+// the kernel does, and each name is watched in its folder. So a folder that is replaced, a link that is
+// pointed elsewhere and a missing folder that appears are all seen, while other files, such as the cache
+// beside the manifest, wake no one.
+#include "support/watcher.hpp"
+
+#include <poll.h>
+#include <sys/eventfd.h>
+#include <sys/inotify.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <filesystem>
+
+namespace baker {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr uint32_t name_events = IN_CREATE | IN_DELETE | IN_MOVE;
+constexpr uint32_t content_events = IN_MODIFY | IN_CLOSE_WRITE | IN_ATTRIB;
+constexpr int max_links = 40;
+
+}  // namespace
+
+class Watcher::PathWalk {
+ public:
+  explicit PathWalk(int events) : events_(events) {}
+
+  /// Returns where the path leads, without links.
+  fs::path follow(fs::path folder, const fs::path& path, uint32_t last_events) {
+    if (path.is_absolute()) folder = "/";
+    const fs::path names = path.relative_path();
+    for (auto name = names.begin(); name != names.end(); ++name) {
+      const uint32_t events = std::next(name) == names.end() ? last_events : name_events;
+      if (name->empty() || *name == ".") continue;
+      if (*name != "..") add(folder, *name, events);
+      std::error_code no_link;
+      const fs::path target = fs::read_symlink(folder / *name, no_link);
+      folder = no_link || ++links > max_links ? folder / *name : follow(folder, target, events);
+    }
+    return folder;
+  }
+
+  void add(const fs::path& folder, const std::string& name, uint32_t events) {
+    const int watch = ::inotify_add_watch(events_, folder.c_str(), events | IN_ONLYDIR | IN_MASK_ADD);
+    if (watch >= 0) interests[watch].insert(name);
+    if (watch < 0 && (errno == ENOSPC || errno == ENOMEM)) exhausted = true;
+  }
+
+  Interests interests;
+  bool exhausted = false;
+  int links = 0;
+
+ private:
+  int events_;
+};
+
+Watcher::Watcher() : events_(::inotify_init1(IN_NONBLOCK | IN_CLOEXEC)), stop_(::eventfd(0, EFD_CLOEXEC)) {}
+
+Result<bool> Watcher::watch(const WatchList& list) {
+  if (!events_) return fail("cannot watch files; raise fs.inotify.max_user_instances");
+  // Holding the lock keeps the events of a new watch from being read before it is known.
+  const std::lock_guard lock(mutex_);
+  PathWalk walk(events_.number());
+  for (const std::string& file : list.files) {
+    walk.links = 0;
+    walk.follow(".", file, name_events | content_events);
+  }
+  for (const std::string& folder : list.folders) {
+    walk.links = 0;
+    walk.add(walk.follow(".", folder, name_events), "", name_events);
+  }
+  for (const auto& [watch, names] : interests_) {
+    if (!walk.interests.contains(watch)) ::inotify_rm_watch(events_.number(), watch);
+  }
+  const bool grew = std::ranges::any_of(walk.interests, [&](const auto& interest) {
+    return !std::ranges::includes(interests_[interest.first], interest.second);
+  });
+  interests_ = std::move(walk.interests);
+  if (walk.exhausted) return fail("cannot watch every folder; raise fs.inotify.max_user_watches");
+  return grew;
+}
+
+bool Watcher::read_events() {
+  const std::lock_guard lock(mutex_);
+  alignas(inotify_event) char buffer[1 << 14];
+  const ssize_t size = ::read(events_.number(), buffer, sizeof buffer);
+  for (ssize_t at = 0; at < size;) {
+    const auto* event = reinterpret_cast<const inotify_event*>(buffer + at);
+    at += static_cast<ssize_t>(sizeof *event + event->len);
+    if (event->mask & IN_Q_OVERFLOW) return true;
+    const auto found = interests_.find(event->wd);
+    if (found == interests_.end()) continue;
+    if (event->len == 0 || found->second.contains(event->name)) return true;
+    if ((event->mask & name_events) && found->second.contains("")) return true;
+  }
+  return false;
+}
+
+bool Watcher::wait() {
+  for (;;) {
+    pollfd sources[] = {{stop_.number(), POLLIN, 0}, {events_.number(), POLLIN, 0}};
+    ::poll(sources, std::size(sources), -1);
+    if (sources[0].revents != 0) return false;
+    if (sources[1].revents != 0 && read_events()) return true;
+  }
+}
+
+void Watcher::stop() { ::eventfd_write(stop_.number(), 1); }
+
+}  // namespace baker

@@ -1,0 +1,46 @@
+// Says that files may have changed. It never says which or how: look again.
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <set>
+#include <string>
+
+#include "support/descriptor.hpp"
+#include "support/result.hpp"
+
+namespace baker {
+
+struct WatchList {
+  std::set<std::string> files;    ///< They need not exist, nor need their folders.
+  std::set<std::string> folders;  ///< Any name that comes or goes directly in one of these counts.
+};
+
+/// One thread may wait while others call the rest.
+class Watcher {
+ public:
+  Watcher();
+
+  /// Replaces the list. Call it again after each change, since a path may lead elsewhere by then. Returns
+  /// whether anything is newly watched, and so may have changed unseen. After a failure, such as an
+  /// exhausted limit, some changes go unseen.
+  Result<bool> watch(const WatchList& list);
+
+  /// Sleeps until something in the list may have changed. False once `stop` has been called.
+  bool wait();
+  void stop();
+
+ private:
+  /// For each watch descriptor, the names that matter in its folder. An empty name stands for all.
+  using Interests = std::map<int, std::set<std::string>>;
+  class PathWalk;
+
+  bool read_events();
+
+  Descriptor events_;
+  Descriptor stop_;
+  std::mutex mutex_;
+  Interests interests_;
+};
+
+}  // namespace baker

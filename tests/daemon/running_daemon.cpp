@@ -1,0 +1,94 @@
+#include "tests/daemon/running_daemon.hpp"
+
+#include <netinet/in.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <nlohmann/json.hpp>
+
+#include "support/descriptor.hpp"
+#include "support/files.hpp"
+
+namespace baker::test {
+namespace {
+
+/// Up to the end of the stream, or of the first line.
+std::string receive(const Descriptor& source, bool one_line) {
+  std::string text;
+  char buffer[4096];
+  while (!(one_line && text.contains('\n'))) {
+    const ssize_t count = ::read(source.number(), buffer, sizeof buffer);
+    if (count <= 0) break;
+    text.append(buffer, count);
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string Reply::header(const std::string& name) const {
+  const size_t found = head.find("\r\n" + name + ": ");
+  if (found == head.npos) return "";
+  const size_t start = found + name.size() + 4;
+  return head.substr(start, head.find('\r', start) - start);
+}
+
+RunningDaemon::RunningDaemon(const Scratch& folder, const std::string& token) {
+  const std::string program = program_path("baker");
+  const std::string root = folder.path();
+  const char* script = R"(cd "$1" && export XDG_RUNTIME_DIR="$1/run" BAKER_TOKEN="$2" &&
+                          exec "$0" serve --json -j2 --cache cache.db 2>daemon.log)";
+  int ends[2];
+  if (::pipe(ends) != 0) throw std::runtime_error("cannot make a pipe");
+  const Descriptor output(ends[0]);
+  process_ = ::fork();
+  if (process_ == 0) {
+    ::dup2(ends[1], STDOUT_FILENO);
+    ::execlp("sh", "sh", "-c", script, program.c_str(), root.c_str(), token.c_str(), nullptr);
+    ::_exit(127);
+  }
+  ::close(ends[1]);
+  const std::string announcement = receive(output, true);
+  if (announcement.empty())
+    throw std::runtime_error("the daemon did not start: " + folder.read("daemon.log"));
+  address_file_ = nlohmann::json::parse(announcement).at("address_file");
+  const nlohmann::json address = nlohmann::json::parse(read_file(address_file_).value());
+  const std::string url = address.at("url");
+  port_ = std::stoi(url.substr(url.rfind(':') + 1));
+  token_ = address.at("token");
+}
+
+RunningDaemon::~RunningDaemon() { stop(); }
+
+int RunningDaemon::stop() {
+  int status = -1;
+  if (process_ > 0 && ::kill(process_, SIGTERM) == 0) ::waitpid(process_, &status, 0);
+  process_ = 0;
+  return status;
+}
+
+Reply RunningDaemon::send(const std::string& bytes) const {
+  const Descriptor socket(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
+  const sockaddr_in address{
+      .sin_family = AF_INET, .sin_port = htons(port_), .sin_addr = {htonl(INADDR_LOOPBACK)}};
+  const timeval patience{.tv_sec = 120};
+  ::setsockopt(socket.number(), SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
+  if (::connect(socket.number(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0) {
+    throw std::runtime_error("cannot connect to the daemon");
+  }
+  ::send(socket.number(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
+  const std::string reply = receive(socket, false);
+  const size_t head_end = reply.find("\r\n\r\n");
+  if (head_end == reply.npos) throw std::runtime_error("the daemon answered '" + reply + "'");
+  return {std::stoi(reply.substr(reply.find(' '))), reply.substr(0, head_end), reply.substr(head_end + 4)};
+}
+
+Reply RunningDaemon::get(const std::string& target, const std::string& headers) const {
+  return send(fmt::format(
+      "GET {} HTTP/1.1\r\nHost: 127.0.0.1\r\nAuthorization: Bearer {}\r\nConnection: close\r\n{}\r\n", target,
+      token_, headers));
+}
+
+}  // namespace baker::test

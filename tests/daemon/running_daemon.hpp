@@ -1,0 +1,46 @@
+// A real `baker serve`, and a client that speaks to it over a socket.
+#pragma once
+
+#include <string>
+
+#include "tests/harness/scratch.hpp"
+
+namespace baker::test {
+
+struct Reply {
+  int status = 0;
+  std::string head;
+  std::string body;
+
+  std::string header(const std::string& name) const;
+};
+
+/// Serves the baker.yaml of a folder on a free port. Its messages go to daemon.log there. Failures throw.
+class RunningDaemon {
+ public:
+  /// With an empty token, the daemon chooses one.
+  explicit RunningDaemon(const Scratch& folder, const std::string& token = "");
+  ~RunningDaemon();
+  RunningDaemon(const RunningDaemon&) = delete;
+  RunningDaemon& operator=(const RunningDaemon&) = delete;
+
+  const std::string& address_file() const { return address_file_; }
+  const std::string& token() const { return token_; }
+  int port() const { return port_; }
+
+  /// Sends these very bytes, and reads until the daemon closes the connection.
+  Reply send(const std::string& bytes) const;
+  /// With the token. Each of `headers` ends with CRLF.
+  Reply get(const std::string& target, const std::string& headers = "") const;
+
+  /// Sends SIGTERM and returns the wait status.
+  int stop();
+
+ private:
+  int process_ = 0;
+  int port_ = 0;
+  std::string address_file_;
+  std::string token_;
+};
+
+}  // namespace baker::test

@@ -1,0 +1,64 @@
+#include "support/watcher.hpp"
+
+#include <catch2/catch.hpp>
+#include <filesystem>
+#include <fstream>
+#include <future>
+
+#include "tests/harness/scratch.hpp"
+
+namespace baker {
+namespace {
+
+namespace fs = std::filesystem;
+using namespace std::chrono_literals;
+
+bool wakes(Watcher& watcher, std::chrono::milliseconds patience = 30s) {
+  std::future<bool> woken = std::async(std::launch::async, [&] { return watcher.wait(); });
+  if (woken.wait_for(patience) == std::future_status::timeout) watcher.stop();
+  return woken.get();
+}
+
+}  // namespace
+
+TEST_CASE("watcher: sees each way in which a path can come to hold something else") {
+  const test::Scratch folder;
+  for (const char* file : {"src/lib/a.glsl", "v1/b.glsl", "v2/b.glsl", "assets/old.frag"})
+    folder.write(file, "old");
+  fs::create_directory_symlink("../v1", folder.path("src/current"));
+  fs::create_symlink("loop", folder.path("loop"));
+  const WatchList list{.files = {folder.path("src/lib/a.glsl"), folder.path("src/current/b.glsl"),
+                                 folder.path("src/../new/deep/c.glsl"), folder.path("loop")},
+                       .folders = {folder.path("assets")}};
+  Watcher watcher;
+  CHECK(watcher.watch(list).value());
+  CHECK_FALSE(watcher.watch(list).value());
+
+  SECTION("a write in place") { std::ofstream(folder.path("src/lib/a.glsl")) << "new"; }
+  SECTION("a save by renaming") { folder.write("src/lib/a.glsl", "new"); }
+  SECTION("a deletion") { fs::remove(folder.path("src/lib/a.glsl")); }
+  SECTION("a folder on the way is renamed") { fs::rename(folder.path("src"), folder.path("gone")); }
+  SECTION("a missing folder appears") { folder.write("new/deep/c.glsl", "new"); }
+  SECTION("a write behind a link") { std::ofstream(folder.path("v1/b.glsl")) << "new"; }
+  SECTION("a link is pointed elsewhere") {
+    fs::create_directory_symlink("../v2", folder.path("next"));
+    fs::rename(folder.path("next"), folder.path("src/current"));
+  }
+  SECTION("a new name in a watched folder") { folder.write("assets/new.frag", "new"); }
+  CHECK(wakes(watcher));
+}
+
+TEST_CASE("watcher: sleeps through other files, and through those that it no longer watches") {
+  const test::Scratch folder;
+  folder.write("old/a.glsl", "old");
+  folder.write("b.glsl", "old");
+  Watcher watcher;
+  REQUIRE(watcher.watch({.files = {folder.path("old/a.glsl")}}));
+  REQUIRE(watcher.watch({.files = {folder.path("b.glsl")}}));
+  folder.write("old/a.glsl", "new");
+  folder.write("cache.db", "new");
+  folder.read("b.glsl");
+  CHECK_FALSE(wakes(watcher, 100ms));
+}
+
+}  // namespace baker
