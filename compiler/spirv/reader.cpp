@@ -13,6 +13,7 @@ namespace baker::ir {
 namespace {
 
 constexpr uint32_t largest_bound = 1 << 26;
+constexpr Op member_decorate_id{5127};  // OpMemberDecorateIdEXT, which older grammars do not name.
 
 /// Checked before anything else, so that a damaged file is never mistaken for a newer one.
 void check_framing(Literals words) {
@@ -96,6 +97,10 @@ class Reader {
   /// Takes what the IR keeps as a field of the module or of another instruction.
   bool read_without_instruction(Op op) {
     const Literals literals = decoded_.literals;
+    if (op == member_decorate_id) {
+      annotate(op, literals[0], literals.from(1));
+      return true;
+    }
     switch (op) {
       case Op::Nop: break;
       case Op::Capability: module_.capabilities.push_back(static_cast<Capability>(literals[0])); break;
