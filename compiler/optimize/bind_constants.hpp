@@ -5,7 +5,8 @@
 
 namespace baker::ir {
 
-/// Turns the named specialization constants, and those derived from them alone, into plain constants.
-inline Result<void> bind_constants(Module&, const FloatRules&, const Variant&) { return {}; }
+/// Turns the named specialization constants, and those derived from them alone, into plain constants. An id
+/// that the module does not declare is ignored; a value that its constant's type cannot hold is an error.
+Result<void> bind_constants(Module& module, const FloatRules& rules, const Variant& variant);
 
 }  // namespace baker::ir

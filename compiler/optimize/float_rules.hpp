@@ -32,6 +32,7 @@ class FloatRules {
  public:
   FloatRules(const Module& module, bool fast_math);
 
+  bool fast_math() const { return fast_math_; }
   /// What a rewrite of the statement may do. Nothing, if it is `precise`.
   Fp liberties(const Instruction& statement) const;
   /// How the statement would be evaluated on these operands.

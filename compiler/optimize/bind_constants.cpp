@@ -1,0 +1,195 @@
+// Does what a driver does with VkSpecializationInfo. Globals come after what they depend on, so one pass over
+// them carries a value into derived constants and on into the types that they size.
+#include "compiler/optimize/bind_constants.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "compiler/optimize/evaluate_float.hpp"
+#include "compiler/optimize/fold_constants.hpp"
+#include "compiler/spirv/grammar.hpp"
+
+namespace baker::ir {
+namespace {
+
+bool take_prefix(std::string_view& text, std::string_view prefix) {
+  if (!text.starts_with(prefix)) return false;
+  text.remove_prefix(prefix.size());
+  return true;
+}
+
+void drop_suffix(std::string_view& text, std::string_view letters) {
+  if (!text.empty() && letters.contains(text.back())) text.remove_suffix(1);
+}
+
+/// Empty unless the whole text is a number that fits.
+template <class Number, class... Base>
+std::optional<Number> read_number(std::string_view text, Base... base) {
+  Number number{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number, base...);
+  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+  return number;
+}
+
+Result<uint64_t> parse_boolean(std::string_view text) {
+  if (text == "1" || text == "true") return 1;
+  if (text == "0" || text == "false") return 0;
+  return fail("0, 1, true or false");
+}
+
+/// As in GLSL, hexadecimal may spell the bits of a negative number.
+Result<uint64_t> parse_integer(std::string_view text, TypeFacts type) {
+  const uint64_t all_ones = low_bits(~uint64_t{0}, type.bits);
+  const uint64_t greatest = type.scalar == Scalar::signed_int ? all_ones / 2 : all_ones;
+  const uint64_t most_negative = all_ones - greatest;
+  const bool negative = !take_prefix(text, "+") && take_prefix(text, "-");
+  const bool hexadecimal = take_prefix(text, "0x") || take_prefix(text, "0X");
+  drop_suffix(text, "uU");
+  const auto magnitude = read_number<uint64_t>(text, hexadecimal ? 16 : 10);
+  if (!magnitude || *magnitude > (negative ? most_negative : hexadecimal ? all_ones : greatest)) {
+    return fail("a whole number from {} to {}", static_cast<int64_t>(-most_negative), greatest);
+  }
+  if (!hexadecimal && text.size() > 1 && text[0] == '0')
+    return fail("a number without a leading zero, which in GLSL means octal");
+  return negative ? -*magnitude : *magnitude;
+}
+
+Result<uint64_t> parse_float(std::string_view text, uint32_t width) {
+  if (!text.starts_with("+-")) take_prefix(text, "+");
+  drop_suffix(text, "fF");
+  // Reading a float as a double would round it twice.
+  const double number = width == 32 ? read_number<float>(text).value_or(no_result)
+                                    : read_number<double>(text).value_or(no_result);
+  const uint64_t bits = float_bits(number, width);
+  const double rounded = float_value(bits, width);
+  if (!std::isfinite(rounded) || (rounded == 0 && number != 0)) {
+    return fail("a decimal number in the range of a {}-bit float", width);
+  }
+  return bits;
+}
+
+/// An error says what the type takes.
+Result<uint64_t> parse_value(std::string_view text, TypeFacts type) {
+  if (type.lanes != 1) return fail("a type of number that baker cannot write");
+  if (type.scalar == Scalar::boolean) return parse_boolean(text);
+  return type.is_integer() ? parse_integer(text, type) : parse_float(text, type.bits);
+}
+
+/// SPIR-V lets these types, and no others, be declared twice.
+constexpr bool may_repeat(Op op) {
+  return op == Op::TypeArray || op == Op::TypeRuntimeArray || op == Op::TypeStruct || op == Op::TypePointer;
+}
+
+class Binder {
+ public:
+  Binder(Module& module, const FloatRules& rules, const Variant& variant)
+      : module_(module), rules_(rules), variant_(variant) {}
+
+  Result<void> run() {
+    for (Id global : module_.globals) {
+      if (Result<void> bound = visit(global); !bound) return bound;
+    }
+    std::erase_if(module_.globals, [&](Id global) { return module_[global].op == Op::Nop; });
+    for (uint32_t index = 1; index < module_.id_count(); ++index) resolve(Id{index});
+    return settle_workgroup_size();
+  }
+
+ private:
+  Result<void> visit(Id id) {
+    const bool changed = resolve(id);
+    Instruction& global = module_[id];
+    switch (global.op) {
+      case Op::SpecConstant:
+      case Op::SpecConstantTrue:
+      case Op::SpecConstantFalse: return bind(id);
+      case Op::SpecConstantComposite: fold(id, Op::CompositeConstruct, {}); return {};
+      case Op::SpecConstantOp: fold(id, global.as<Op>(0), global.literals.from(1)); return {};
+      default: break;
+    }
+    if (!spec_of(global.op).is_type) return {};
+    module_.describe_type(id);
+    // Two cooperative matrices whose sizes turn out equal are one type.
+    if (changed && !may_repeat(global.op)) {
+      if (const Id earlier = module_.adopt(id); earlier != id) module_.replace(id, earlier);
+    }
+    return {};
+  }
+
+  Result<void> bind(Id id) {
+    const Annotation* spec_id = module_.find_annotation(id, Decoration::SpecId);
+    if (spec_id == nullptr) return {};
+    const auto binding = std::ranges::find(variant_, spec_id->literals[0], &ConstantBinding::id);
+    if (binding == variant_.end()) return {};
+    const Result<uint64_t> bits = parse_value(binding->value, module_.facts_of_value(id));
+    if (!bits)
+      return fail("constant_id {} takes {}, not '{}'", binding->id, bits.error().message, binding->value);
+    become(id, make_splat(module_, module_[id].type, *bits));
+    return {};
+  }
+
+  void fold(Id id, Op op, Slice<uint32_t> literals) {
+    const Instruction statement{.op = op, .type = module_[id].type, .literals = literals};
+    const Id constant = fold_constant(module_, rules_, statement, module_[id].operands);
+    if (constant != Id::none) become(id, constant);
+  }
+
+  /// The WorkgroupSize built-in acts by being declared, so it keeps its own id and decoration.
+  void become(Id id, Id constant) {
+    if (!module_.is_decorated(id, Decoration::BuiltIn)) return module_.replace(id, constant);
+    module_.rewrite(id, module_[constant].op, module_[constant].operands, module_[constant].literals);
+    workgroup_size_ = id;
+  }
+
+  /// Returns whether an operand changed.
+  bool resolve(Id id) {
+    Instruction& instruction = module_[id];
+    const auto is_replaced = [&](Id used) { return module_.resolve(used) != used; };
+    const bool changed = std::ranges::any_of(instruction.operands, is_replaced);
+    module_.resolve_operands(instruction);
+    instruction.type = module_.resolve(instruction.type);
+    const auto names_replaced = [&](const Annotation& each) {
+      return std::ranges::any_of(each.operands, is_replaced);
+    };
+    if (std::ranges::any_of(module_.annotations(id), names_replaced)) {
+      std::vector<Annotation> annotations = module_.annotations(id);
+      for (Annotation& annotation : annotations) {
+        for (Id& operand : annotation.operands) operand = module_.resolve(operand);
+      }
+      module_.set_annotations(id, std::move(annotations));
+    }
+    return changed;
+  }
+
+  /// The built-in overrides LocalSize, but reflection tools read the latter, so the two are made to agree.
+  Result<void> settle_workgroup_size() {
+    for (Id id : module_.execution_modes) {
+      Instruction& mode = module_[id];
+      const auto kind = mode.as<ExecutionMode>(0);
+      if (kind != ExecutionMode::LocalSize && kind != ExecutionMode::LocalSizeId) continue;
+      const Ids sizes =
+          workgroup_size_ != Id::none ? module_[workgroup_size_].operands : mode.operands.from(1);
+      for (uint32_t axis = 0; axis < sizes.size(); ++axis) {
+        if (!is_constant(module_, sizes[axis])) continue;
+        const uint32_t size = constant_index(module_, sizes[axis]).value_or(0);
+        if (size == 0) return fail("the constants make local_size_{:c} zero or negative", 'x' + axis);
+        if (kind == ExecutionMode::LocalSize) mode.literals[axis + 1] = size;
+      }
+    }
+    return {};
+  }
+
+  Module& module_;
+  const FloatRules& rules_;
+  const Variant& variant_;
+  Id workgroup_size_ = Id::none;
+};
+
+}  // namespace
+
+Result<void> bind_constants(Module& module, const FloatRules& rules, const Variant& variant) {
+  if (variant.empty()) return {};
+  return Binder(module, rules, variant).run();
+}
+
+}  // namespace baker::ir

@@ -1,0 +1,126 @@
+#include "compiler/optimize/fold_conditions.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "compiler/optimize/evaluate_float.hpp"
+#include "compiler/optimize/fold_constants.hpp"
+#include "compiler/spirv/grammar.hpp"
+
+namespace baker::ir::patterns {
+namespace {
+
+TypeFacts facts_of(const Match& match, Id value) { return match.module.facts_of_value(value); }
+
+/// Whether `test` holds for each lane of c1 with the same lane of c2, given the width of c1.
+template <class Test>
+bool in_every_lane(Match& match, Test test) {
+  const std::optional<Lanes> first = constant_lanes(match.module, match[c1]);
+  const std::optional<Lanes> second = constant_lanes(match.module, match[c2]);
+  if (!first || !second) return false;
+  const TypeFacts type = facts_of(match, match[c1]);
+  for (uint32_t lane = 0; lane < type.lanes; ++lane) {
+    if (!test((*first)[lane], (*second)[lane], type.bits)) return false;
+  }
+  return true;
+}
+
+bool inner_conversion_widens(Match& match) {
+  const TypeFacts source = facts_of(match, match[x]);
+  const TypeFacts result = facts_of(match, match.statement);
+  return source.bits != 0 && result.bits != 0 && facts_of(match, match.found[1]).bits > source.bits;
+}
+
+}  // namespace
+
+bool keeps_type(Match& match) { return match.module[match[x]].type == match.module[match.statement].type; }
+
+bool chooses_booleans(Match& match) {
+  return match.module[match[b]].type == match.module[match.statement].type;
+}
+
+bool has_scalar_select(Match& match) { return match.module.version >= spirv_version(1, 4); }
+
+bool casts_numbers(Match& match) {
+  return facts_of(match, match[x]).lanes != 0 && facts_of(match, match.statement).lanes != 0;
+}
+
+bool converts_back(Match& match) {
+  const TypeFacts source = facts_of(match, match[x]);
+  return inner_conversion_widens(match) && source.bits == facts_of(match, match.statement).bits &&
+         (source.is_plain() || keeps_type(match));
+}
+
+bool converts_onward(Match& match) {
+  const TypeFacts result = facts_of(match, match.statement);
+  return inner_conversion_widens(match) && facts_of(match, match[x]).bits != result.bits && result.is_plain();
+}
+
+bool indexes_a_lane(Match& match) {
+  return constant_index(match.module, match[c1]).value_or(max_lanes) < facts_of(match, match[x]).lanes;
+}
+
+bool shifts_add_up(Match& match) {
+  const uint32_t width = facts_of(match, match.statement).bits;
+  return facts_of(match, match[c1]).bits == facts_of(match, match[c2]).bits &&
+         in_every_lane(match, [&](uint64_t first, uint64_t second, uint32_t) {
+           return first < width && second < width - first;
+         });
+}
+
+bool masks_nothing(Match& match) {
+  const uint32_t width = facts_of(match, match.statement).bits;
+  return in_every_lane(match, [&](uint64_t shift, uint64_t mask, uint32_t) {
+    return shift < width && low_bits(~mask, width - shift) == 0;
+  });
+}
+
+bool unsigned_bounds(Match& match) {
+  return in_every_lane(match, [](uint64_t low, uint64_t high, uint32_t) { return low <= high; });
+}
+
+bool signed_bounds(Match& match) {
+  return in_every_lane(match, [](uint64_t low, uint64_t high, uint32_t bits) {
+    return sign_extend(low, bits) <= sign_extend(high, bits);
+  });
+}
+
+bool float_bounds(Match& match) {
+  return in_every_lane(match, [](uint64_t low, uint64_t high, uint32_t bits) {
+    return float_value(low, bits) <= float_value(high, bits);
+  });
+}
+
+bool picks_a_lane(Match& match) {
+  const std::optional<Lanes> lanes = constant_lanes(match.module, match[c1]);
+  if (!lanes || std::ranges::count(*lanes, 0u) != max_lanes - 1) return false;
+  const auto one = std::ranges::find(*lanes, float_bits(1, facts_of(match, match[c1]).bits));
+  if (one == lanes->end()) return false;
+  match[c2] = make_int(match.module, static_cast<int32_t>(one - lanes->begin()));
+  return true;
+}
+
+bool is_identity(Match& match) {
+  const std::optional<Value> matrix = constant_value(match.module, match[c1]);
+  if (!matrix || matrix->shape.lanes != matrix->shape.columns) return false;
+  Value identity{matrix->shape};
+  for (size_t row = 0; row < identity.shape.lanes; ++row) {
+    identity.components[row * identity.shape.lanes + row] = float_bits(1, identity.shape.bits);
+  }
+  return *matrix == identity;
+}
+
+bool moderate_constants(Match& match) {
+  return std::ranges::all_of(Ids({match[c1], match[c2]}), [&](Id constant) {
+    if (constant == Id::none) return true;
+    const TypeFacts type = facts_of(match, constant);
+    const double limit = type.bits == 16 ? 0x1p7 : 0x1p60;
+    const std::optional<Lanes> lanes = constant_lanes(match.module, constant);
+    return lanes && std::all_of(lanes->begin(), lanes->begin() + type.lanes, [&](uint64_t bits) {
+             const double magnitude = std::abs(float_value(bits, type.bits));
+             return magnitude <= limit && magnitude >= 1 / limit;
+           });
+  });
+}
+
+}  // namespace baker::ir::patterns
