@@ -1,35 +1,58 @@
-#include "compiler/backend.hpp"
+#include "compiler/lower/lower.hpp"
 
-std::vector<std::string_view> baker::lowering_names() {
-  return {"int64",
-          "matrix",
-          "vector_index",
-          "divide_by_constant",
-          "ldexp",
-          "frexp",
-          "double_dot",
-          "double_mix",
-          "mod",
-          "double_ceil",
-          "double_floor",
-          "double_round",
-          "double_trunc",
-          "double_sign",
-          "pow",
-          "exp",
-          "log",
-          "sqrt_abs",
-          "divide",
-          "clamp",
-          "mul_high",
-          "carry",
-          "borrow",
-          "find_lsb",
-          "find_msb",
-          "bit_count",
-          "bit_reverse",
-          "bit_extract",
-          "bit_insert",
-          "subtract",
-          "vector_construct"};
+#include <algorithm>
+
+#include "compiler/backend.hpp"
+#include "compiler/lower/int64.hpp"
+#include "compiler/lower/rules.hpp"
+
+namespace baker {
+namespace {
+
+constexpr std::string_view int64 = "int64";
+
+/// These can change a result by more than Vulkan allows.
+constexpr std::string_view left_out_of_all[] = {"sqrt_abs"};
+
+bool holds(const auto& names, std::string_view name) {
+  return std::ranges::find(names, name) != std::end(names);
 }
+
+/// Simplifying would put constructors together again.
+ir::LowerPhase phase_of(std::string_view name) {
+  return name == "vector_construct" ? ir::LowerPhase::last : ir::LowerPhase::main;
+}
+
+}  // namespace
+
+std::vector<std::string_view> lowering_names() {
+  std::vector<std::string_view> names{int64};
+  for (const ir::lowering::Rule& rule : ir::lowering::all_rules()) {
+    if (!holds(names, rule.lowering)) names.push_back(rule.lowering);
+  }
+  return names;
+}
+
+Result<bool> ir::lower(Module& module, const std::vector<std::string>& names, LowerPhase phase) {
+  if (names.empty()) return false;
+  for (const std::string& name : names) {
+    if (name != "all" && !holds(lowering_names(), name)) return fail("unknown lowering '{}'", name);
+  }
+  const auto chosen = [&](std::string_view name) {
+    return phase_of(name) == phase &&
+           (holds(names, name) || (holds(names, "all") && !holds(left_out_of_all, name)));
+  };
+
+  bool changed = false;
+  if (chosen(int64)) {
+    // Under `all` the next stage may have to keep its 64-bit integers, so this one's interface must stay.
+    const bool is_named = holds(names, int64);
+    const Result<bool> lowered =
+        lowering::lower_int64(module, is_named ? lowering::Interface::change : lowering::Interface::keep);
+    if (!lowered && is_named) return lowered;
+    changed = lowered.value_or(false);
+  }
+  return lowering::apply_rules(module, chosen) || changed;
+}
+
+}  // namespace baker

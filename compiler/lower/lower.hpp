@@ -1,4 +1,4 @@
-// Rewrites for devices that lack a feature or get it wrong.
+// Rewrites for devices that lack a feature or get it wrong. docs/lowerings.md lists them.
 #pragma once
 
 #include "compiler/ir/module.hpp"
@@ -10,6 +10,6 @@ namespace baker::ir {
 enum class LowerPhase : uint8_t { main, last };
 
 /// Runs those of the named lowerings that belong to the phase. Returns whether anything changed.
-inline Result<bool> lower(Module&, const std::vector<std::string>& /*names*/, LowerPhase) { return false; }
+Result<bool> lower(Module& module, const std::vector<std::string>& names, LowerPhase phase);
 
 }  // namespace baker::ir

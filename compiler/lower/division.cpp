@@ -1,0 +1,112 @@
+// Integer division and remainder by a constant, whose lanes may differ.
+#include "compiler/lower/division.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "compiler/lower/pair.hpp"
+#include "compiler/lower/rules.hpp"
+
+namespace baker::ir::lowering {
+namespace {
+
+using Product = unsigned __int128;
+
+uint32_t ceil_log2(uint64_t number) { return static_cast<uint32_t>(std::bit_width(number - 1)); }
+
+/// In code that was not optimized, the divisor of `vector / 3` is still a constructor.
+std::optional<Lanes> constant_divisor(Value divisor) {
+  const Module& module = divisor.module();
+  const Instruction& definition = module[divisor.id];
+  if (definition.op != Op::CompositeConstruct || definition.operands.size() != divisor.lanes()) {
+    return constant_lanes(module, divisor.id);
+  }
+  Lanes lanes{};
+  for (uint32_t lane = 0; lane < divisor.lanes(); ++lane) {
+    const std::optional<Lanes> part = constant_lanes(module, definition.operands[lane]);
+    if (!part) return std::nullopt;
+    lanes[lane] = part->front();
+  }
+  return lanes;
+}
+
+bool by_constant(Statement s) {
+  const std::optional<Lanes> divisors = on_numbers(s) ? constant_divisor(s[1]) : std::nullopt;
+  return divisors && std::count(divisors->begin(), divisors->begin() + s[1].lanes(), 0u) == 0;
+}
+
+Value high_product(Value value, const Lanes& multipliers) {
+  if (value.bits() >= 32) return call_extended(Op::UMulExtended, value, value.constant(multipliers))[1];
+  const Value word = to_word(value);
+  return zero_extend(word * word.constant(multipliers) >> value.bits(), value.type());
+}
+
+Value unsigned_quotient(Value dividend, Slice<const uint64_t> divisors, uint64_t largest) {
+  const auto each = [&](auto property) {
+    Lanes lanes{};
+    std::ranges::transform(divisors, lanes.begin(), property);
+    return lanes;
+  };
+  if (std::ranges::all_of(divisors, std::has_single_bit<uint64_t>))
+    return dividend >> dividend.constant(each(ceil_log2));
+
+  const auto short_form = [&](uint64_t divisor) {
+    return short_reciprocal(divisor, dividend.bits(), largest);
+  };
+  const bool is_short =
+      std::ranges::all_of(divisors, [&](uint64_t divisor) { return short_form(divisor).has_value(); });
+  const auto reciprocal = [&](uint64_t divisor) {
+    return is_short ? *short_form(divisor) : long_reciprocal(divisor, dividend.bits());
+  };
+  Value high = high_product(dividend, each([&](uint64_t divisor) { return reciprocal(divisor).multiplier; }));
+  if (!is_short)
+    high =
+        high + ((dividend - high) >> dividend.constant(each([](uint64_t divisor) { return divisor > 1; })));
+  return high >> dividend.constant(each([&](uint64_t divisor) { return reciprocal(divisor).shift; }));
+}
+
+Value divide_by_constant(Statement s) {
+  const Op op = s.instruction.op;
+  const Value dividend = as_unsigned(s[0]);
+  const uint32_t bits = dividend.bits();
+  const bool is_signed = op != Op::UDiv && op != Op::UMod;
+  const Lanes divisors = *constant_divisor(s[1]);
+  Lanes sizes = divisors;
+  for (uint64_t& size : sizes) {
+    if (is_signed && ir::sign_extend(size, bits) < 0) size = low_bits(-size, bits);
+  }
+  const uint64_t largest = is_signed ? uint64_t{1} << (bits - 1) : low_bits(~uint64_t{0}, bits);
+  return divide(op, dividend, dividend.constant(divisors), [&](Value size, Value) {
+    return unsigned_quotient(size, {sizes.data(), dividend.lanes()}, largest);
+  });
+}
+
+constexpr Rule rules[] = {
+    {"divide_by_constant", Op::UDiv, divide_by_constant, by_constant},
+    {"divide_by_constant", Op::UMod, divide_by_constant, by_constant},
+    {"divide_by_constant", Op::SDiv, divide_by_constant, by_constant},
+    {"divide_by_constant", Op::SRem, divide_by_constant, by_constant},
+    {"divide_by_constant", Op::SMod, divide_by_constant, by_constant},
+};
+
+}  // namespace
+
+std::optional<Reciprocal> short_reciprocal(uint64_t divisor, uint32_t bits, uint64_t largest) {
+  if (divisor == 1) return std::nullopt;
+  const uint32_t shift = ceil_log2(divisor) - 1;
+  const Product scale = Product{1} << (bits + shift);
+  const Product multiplier = (scale + divisor - 1) / divisor;
+  // Rounding the multiplier up must never add as much as 1 / divisor to a quotient.
+  if ((multiplier * divisor - scale) * largest >= scale) return std::nullopt;
+  return Reciprocal{static_cast<uint64_t>(multiplier), shift};
+}
+
+Reciprocal long_reciprocal(uint64_t divisor, uint32_t bits) {
+  const uint32_t length = ceil_log2(divisor);
+  const Product multiplier = (((Product{1} << length) - divisor) << bits) / divisor + 1;
+  return {static_cast<uint64_t>(multiplier), std::max(length, 1u) - 1};
+}
+
+Rules division_rules() { return rules; }
+
+}  // namespace baker::ir::lowering
