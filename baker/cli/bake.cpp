@@ -35,14 +35,10 @@ Baked bake(const BakeFlags& flags, engine::Trace* trace) {
   }
   const std::unique_ptr<cache::Cache> cache = open_cache(flags.no_cache, flags.cache);
   const Hash request = output::request_hash(flags.manifest, *text, flags.profile, flags.strict);
-  const auto open = [&] {
-    return output::Folder::open({flags.folder, flags.manifest, request}, cache.get());
-  };
-  // A new folder is made only once the manifest has proved sound.
-  Result<output::Folder> folder = stamp_of(flags.folder + '/' + output::index_name) ? open() : fail("");
-  if (folder && flags.names.empty()) {
+  output::Folder folder({flags.folder, flags.manifest, request}, cache.get());
+  if (flags.names.empty()) {
     const engine::Span span(trace, "compare with the last bake");
-    if (std::optional<output::FolderReport> current = folder->report_if_current()) return std::move(*current);
+    if (std::optional<output::FolderReport> current = folder.report_if_current()) return std::move(*current);
   }
 
   config::LoadedManifest manifest = config::parse_manifest(*text, flags.manifest, load_settings(flags));
@@ -53,8 +49,6 @@ Baked bake(const BakeFlags& flags, engine::Trace* trace) {
   const Result<std::vector<engine::Selection>> shaders =
       engine::select_shaders(*manifest.project, flags.names);
   if (!shaders) return std::unexpected(report(shaders.error(), exit_usage));
-  if (!folder) folder = open();
-  if (!folder) return std::unexpected(report(folder.error()));
 
   engine::Engine engine(
       {.cache = cache.get(), .threads = flags.threads(), .strict = flags.strict, .trace = trace});
@@ -63,7 +57,7 @@ Baked bake(const BakeFlags& flags, engine::Trace* trace) {
   control.cancelled = interrupted;
   catch_interruption();
   Result<output::FolderReport> baked =
-      folder->bake(engine, *manifest.project, std::move(manifest.diagnostics), *shaders, control);
+      folder.bake(engine, *manifest.project, std::move(manifest.diagnostics), *shaders, control);
   if (!baked) return std::unexpected(report(baked.error()));
   return std::move(*baked);
 }

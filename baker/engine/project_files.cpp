@@ -8,7 +8,7 @@
 namespace baker::engine {
 
 std::string ProjectFiles::resolve(const std::string& path) const {
-  return root_ == "." || path.starts_with('/') ? path : root_ + '/' + path;
+  return root_.empty() || root_ == "." || path.starts_with('/') ? path : root_ + '/' + path;
 }
 
 Result<std::optional<FileContent>> ProjectFiles::read(const std::string& path) {

@@ -74,27 +74,25 @@ void forget_if_unsettled(std::optional<Written>& file, int64_t now) {
 
 }  // namespace
 
-Result<Folder> Folder::open(FolderRequest request, cache::Cache* cache) {
-  std::error_code error;
-  std::filesystem::create_directories(request.folder, error);
-  if (error) return fail("cannot make the folder {}: {}", request.folder, error.message());
-  Result<Descriptor> lock = lock_folder(request.folder);
-  if (!lock) return failure_of(lock);
-  return Folder(std::move(request), cache, std::move(*lock));
-}
+Folder::Folder(FolderRequest request, cache::Cache* cache)
+    : request_(std::move(request)),
+      cache_(cache),
+      inputs_(std::filesystem::path(request_.manifest).parent_path()) {}
 
-Folder::Folder(FolderRequest request, cache::Cache* cache, Descriptor lock)
-    : request_(std::move(request)), cache_(cache), lock_(std::move(lock)) {
-  const std::string root = std::filesystem::path(request_.manifest).parent_path();
-  inputs_ = std::make_unique<engine::ProjectFiles>(root.empty() ? "." : root);
+Result<void> Folder::open() {
+  if (lock_) return {};
+  Result<Descriptor> lock = lock_folder(request_.folder);
+  if (!lock) return failure_of(lock);
+  lock_ = std::move(*lock);
   if (cache_ != nullptr) record_ = load_record(*cache_, request_.folder);
+  return {};
 }
 
 bool Folder::is_current(ShaderRecord& shader) {
   if (shader.request != request_.hash) return false;
   for (engine::KnownFile& input : shader.ingredients.inputs) {
     const std::optional<FileStamp> stamp = input.stamp;
-    if (!inputs_->is_unchanged(input)) return false;
+    if (!inputs_.is_unchanged(input)) return false;
     record_changed_ |= input.stamp != stamp;
   }
   return std::ranges::all_of(shader.permutations, [&](PermutationRecord& each) {
@@ -111,7 +109,7 @@ bool Folder::is_intact(const std::string& relative, std::optional<Written>& file
 }
 
 std::optional<FolderReport> Folder::report_if_current() {
-  if (record_.complete_for != request_.hash || !is_intact(index_name, record_.index) ||
+  if (!open() || record_.complete_for != request_.hash || !is_intact(index_name, record_.index) ||
       !std::ranges::all_of(record_.shaders, [&](ShaderRecord& shader) { return is_current(shader); })) {
     return std::nullopt;
   }
@@ -122,6 +120,11 @@ std::optional<FolderReport> Folder::report_if_current() {
 Result<FolderReport> Folder::bake(engine::Engine& engine, const config::Project& project,
                                   std::vector<Diagnostic> manifest_warnings,
                                   const std::vector<engine::Selection>& shaders, engine::Control control) {
+  std::error_code error;
+  std::filesystem::create_directories(request_.folder, error);
+  if (error) return fail("cannot make the folder {}: {}", request_.folder, error.message());
+  if (const Result<void> opened = open(); !opened) return failure_of(opened);
+
   std::vector<engine::Selection> outdated;
   std::map<std::string_view, bool> skipped;
   for (const engine::Selection& each : shaders) {

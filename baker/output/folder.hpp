@@ -35,20 +35,20 @@ struct OwnedFile {
 class Folder {
  public:
   /// Without a cache there is no record of the last bake, so every shader is baked.
-  static Result<Folder> open(FolderRequest request, cache::Cache* cache);
+  Folder(FolderRequest request, cache::Cache* cache);
 
   /// The report of a bake of all shaders, if it is sure that there is nothing to do. This needs not even
   /// the manifest to be parsed, which for a generated one takes longer than all the rest.
   std::optional<FolderReport> report_if_current();
 
-  /// Outputs of shaders that the manifest no longer has are removed only when `shaders` are all.
+  /// Makes the folder. Outputs of shaders that the manifest no longer has are removed only when `shaders` are
+  /// all.
   Result<FolderReport> bake(engine::Engine& engine, const config::Project& project,
                             std::vector<Diagnostic> manifest_warnings,
                             const std::vector<engine::Selection>& shaders, engine::Control control);
 
  private:
-  Folder(FolderRequest request, cache::Cache* cache, Descriptor lock);
-
+  Result<void> open();
   std::string path_of(const std::string& relative) const { return request_.folder + '/' + relative; }
   bool is_current(ShaderRecord& shader);
   bool is_intact(const std::string& relative, std::optional<Written>& file);
@@ -68,7 +68,7 @@ class Folder {
   FolderRequest request_;
   cache::Cache* cache_;
   Descriptor lock_;
-  std::unique_ptr<engine::ProjectFiles> inputs_;
+  engine::ProjectFiles inputs_;
   Record record_;
   bool record_changed_ = false;
   FolderReport report_;
