@@ -10,9 +10,14 @@ add_library(baker_engine STATIC
   engine/results.cpp
   engine/shader_units.cpp
   engine/trace.cpp
+  engine/worker_heap.cpp
   engine/workers.cpp
 )
 target_link_libraries(baker_engine PUBLIC baker_cache baker_compiler baker_config)
+if(BAKER_SANITIZERS)
+  # Sanitizers see only into their own heap.
+  set_source_files_properties(engine/worker_heap.cpp PROPERTIES COMPILE_DEFINITIONS BAKER_PLAIN_HEAP)
+endif()
 
 add_library(baker_output STATIC
   output/binary_files.cpp
@@ -34,5 +39,3 @@ target_link_libraries(baker PRIVATE
   CLI11::CLI11
 )
 set_source_files_properties(cli/version.cpp PROPERTIES COMPILE_DEFINITIONS "BAKER_VERSION=\"${PROJECT_VERSION}\"")
-# Optimizing CLI11 takes far longer than all the command lines that it will parse.
-set_source_files_properties(cli/arguments.cpp PROPERTIES COMPILE_OPTIONS -O0)

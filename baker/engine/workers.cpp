@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "baker/engine/engine.hpp"
+#include "baker/engine/worker_heap.hpp"
 #include "support/serialize.hpp"
 
 namespace baker::engine {
@@ -23,7 +24,10 @@ std::string dialect_of(const Job& job) {
 void serve_if_worker(int count, char** arguments) {
   if (count != 2 || std::string_view(arguments[1]) != worker_argument) return;
   serve_forks([](std::string_view job) { baker::warm_up(deserialize<Job>(job).value()); },
-              [](std::string_view job) { return serialize(run_job(deserialize<Job>(job).value())); });
+              [](std::string_view job) {
+                use_worker_heap();
+                return serialize(run_job(deserialize<Job>(job).value()));
+              });
 }
 
 Result<JobResult> Workers::run(const Job& job, Priority priority) {

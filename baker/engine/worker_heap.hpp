@@ -1,0 +1,10 @@
+// A faster `operator new` for workers. A program that links the engine gets it, but until it is turned on
+// it is plain malloc.
+#pragma once
+
+namespace baker::engine {
+
+/// For a process that has one thread and will never have another. Calling it again does nothing.
+void use_worker_heap();
+
+}  // namespace baker::engine
