@@ -19,7 +19,9 @@ JobResult run_job(const Job& job) {
 
   BackendOptions backend = job.options.backend;
   if (!backend.target) backend.target = job.options.target;
-  result.binaries = run_backend(front.module, backend, job.variants);
+  const PassObserver clock{
+      .ran = [&](std::string_view, double spent, bool) { result.pass_seconds += spent; }};
+  result.binaries = run_backend(front.module, backend, job.variants, clock);
   result.back_end_seconds = seconds(Clock::now() - middle);
   return result;
 }

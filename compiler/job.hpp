@@ -23,6 +23,7 @@ struct JobResult {
   std::vector<Result<Binary>> binaries;
   double front_end_seconds = 0;
   double back_end_seconds = 0;
+  double pass_seconds = 0;  ///< Part of the back end's. The rest is reading, writing and validating.
 };
 
 JobResult run_job(const Job& job);

@@ -90,6 +90,7 @@ void Workers::release(Worker worker) {
   idle_.push_back(std::move(worker));
 }
 
+/// A worker reports only how long each part took, so the slices are laid end to end.
 void Workers::trace_inside(const JobResult& result) const {
   const auto ticks = [](double seconds) {
     return std::chrono::duration_cast<Trace::Clock::duration>(std::chrono::duration<double>(seconds));
@@ -97,7 +98,9 @@ void Workers::trace_inside(const JobResult& result) const {
   const Trace::Clock::time_point end = Trace::Clock::now();
   const Trace::Clock::time_point middle = end - ticks(result.back_end_seconds);
   trace_->add("front end", {}, middle - ticks(result.front_end_seconds), middle);
-  trace_->add("back end", {}, middle, end);
+  const Trace::Clock::time_point optimized = middle + ticks(result.pass_seconds);
+  trace_->add("passes", {}, middle, optimized);
+  trace_->add("read, write, validate", {}, optimized, end);
 }
 
 }  // namespace baker::engine
