@@ -1,0 +1,16 @@
+find_package(nlohmann_json CONFIG REQUIRED)
+
+baker_add_tests(engine
+  SOURCES
+    bake_test.cpp
+    engine_test.cpp
+    incremental_test.cpp
+    inspect_test.cpp
+    project.cpp
+  LIBRARIES
+    baker_output
+    nlohmann_json::nlohmann_json
+)
+# The engine starts this same program as its worker: see engine_test.cpp.
+target_link_options(engine_tests PRIVATE LINKER:--wrap=main)
+add_dependencies(engine_tests baker)
