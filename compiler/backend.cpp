@@ -11,7 +11,8 @@ namespace {
 /// The net under the passes: when they fail, a user whose input is good gets that input.
 class Fallback {
  public:
-  Fallback(std::span<const uint32_t> input, const BackendOptions& options) : input_(input), options_(options) {}
+  Fallback(std::span<const uint32_t> input, const BackendOptions& options)
+      : input_(input), options_(options) {}
 
   Result<Binary> after_fault(const Variant& variant, const std::string& fault) const {
     if (const Result<void> valid = ir::validate_spirv(input_, options_.target); !valid) {
@@ -24,7 +25,7 @@ class Fallback {
     // The input would have the wrong constants, or features that the device lacks.
     if (!variant.empty()) return fail("cannot bind constants: {}", reason);
     if (!options_.lower.empty()) return fail("cannot lower: {}", reason);
-    return Binary{{input_.begin(), input_.end()}, reason};
+    return Binary{{input_.begin(), input_.end()}, options_.optimize != Optimize::none ? reason : ""};
   }
 
  private:
@@ -40,7 +41,8 @@ Result<Binary> make_variant(ir::Pipeline pipeline, const Variant& variant, const
     const Result<void> valid = options.validate ? ir::validate_spirv(*words, options.target) : Result<void>();
     if (valid) return Binary{.words = std::move(*words)};
     // A value can break a module that is otherwise good, as a zero does for the length of an array.
-    if (!variant.empty()) return fail("invalid SPIR-V once its constants are bound: {}", valid.error().message);
+    if (!variant.empty())
+      return fail("invalid SPIR-V once its constants are bound: {}", valid.error().message);
     return fallback.after_fault(variant, valid.error().message);
   } catch (const ir::BrokenInvariant& fault) {
     return fallback.after_fault(variant, fault.message);
@@ -58,7 +60,8 @@ std::vector<Result<Binary>> run_backend(std::span<const uint32_t> words, const B
   if (!module) {
     const auto& [message, unsupported] = module.error();
     for (const Variant& variant : variants) {
-      binaries.push_back(unsupported ? fallback.pass_through(variant, message) : fallback.after_fault(variant, message));
+      binaries.push_back(unsupported ? fallback.pass_through(variant, message)
+                                     : fallback.after_fault(variant, message));
     }
     return binaries;
   }
@@ -69,14 +72,16 @@ std::vector<Result<Binary>> run_backend(std::span<const uint32_t> words, const B
     for (const Variant& variant : variants.first(variants.size() - !variants.empty())) {
       binaries.push_back(make_variant(shared.clone(), variant, options, fallback));
     }
-    if (!variants.empty()) binaries.push_back(make_variant(std::move(shared), variants.back(), options, fallback));
+    if (!variants.empty())
+      binaries.push_back(make_variant(std::move(shared), variants.back(), options, fallback));
   } catch (const ir::BrokenInvariant& fault) {
     for (const Variant& variant : variants) binaries.push_back(fallback.after_fault(variant, fault.message));
   }
   return binaries;
 }
 
-Result<Binary> run_backend(std::span<const uint32_t> words, const BackendOptions& options, const PassObserver& observer) {
+Result<Binary> run_backend(std::span<const uint32_t> words, const BackendOptions& options,
+                           const PassObserver& observer) {
   const Variant nothing_bound;
   return std::move(run_backend(words, options, {&nothing_bound, 1}, observer).front());
 }

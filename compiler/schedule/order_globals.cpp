@@ -17,7 +17,8 @@ bool order_globals(PassContext& context) {
         spec_of(op).is_type || op == Op::Undef || (op >= Op::ConstantTrue && op <= Op::SpecConstantOp);
     return comes_on_demand && !module.is_decorated(id, Decoration::BuiltIn);
   });
-  std::ranges::stable_sort(module.globals, {}, print);
+  std::ranges::stable_sort(module.globals, {},
+                           [&](Id id) { return std::pair(module[id].op == Op::Variable, print(id)); });
   for (EntryPoint& entry : module.entry_points) std::ranges::stable_sort(entry.interface, {}, print);
   std::ranges::sort(module.capabilities);
   std::ranges::sort(module.extensions);

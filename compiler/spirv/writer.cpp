@@ -40,6 +40,10 @@ class Writer {
         promised_(module.id_count()) {}
 
   Section run() && {
+    // A cooperative matrix of a whole workgroup must come after the constants that size the workgroup.
+    for (Id mode : module_.execution_modes) {
+      for (Id operand : module_[mode].operands) declare(operand);
+    }
     for (Id global : module_.globals) declare(global);
     for (const Function& function : module_.functions) write_function(function);
     for (Id model : module_.models) write(models_, model);

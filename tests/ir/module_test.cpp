@@ -133,3 +133,23 @@ TEST_CASE("clone: a function's copy refers to itself, and shares only globals") 
   CHECK(objection_to(module) == "");
   CHECK(test::validation_errors(write_module(module)) == "");
 }
+
+TEST_CASE("writer: what sizes the workgroup comes first, as cooperative matrices need") {
+  Module module = parse_text(R"(
+    OpCapability Shader
+    OpMemoryModel Logical GLSL450
+    OpEntryPoint GLCompute %main "main"
+    OpExecutionModeId %main LocalSizeId %width %width %width
+    %float = OpTypeFloat 32
+    %uint = OpTypeInt 32 0
+    %width = OpSpecConstant %uint 4
+    %void = OpTypeVoid
+    %signature = OpTypeFunction %void
+    %main = OpFunction %void None %signature
+    %entry = OpLabel
+    OpReturn
+    OpFunctionEnd)")
+                      .value();
+  const std::string text = to_text(module);
+  CHECK(text.find("OpSpecConstant") < text.find("OpTypeFloat"));
+}
