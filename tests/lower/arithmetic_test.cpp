@@ -3,6 +3,8 @@
 #include <cfloat>
 #include <cmath>
 
+#include "compiler/lower/division.hpp"
+#include "tests/harness/spirv.hpp"
 #include "tests/lower/trial.hpp"
 
 using namespace baker;
@@ -187,6 +189,41 @@ TEST_CASE("lower: frexp") {
   }
 }
 
+TEST_CASE("lower: frexp that stores its exponent through a pointer") {
+  check_shader(assemble(R"(
+    OpCapability Shader
+    %glsl = OpExtInstImport "GLSL.std.450"
+    OpMemoryModel Logical GLSL450
+    OpEntryPoint GLCompute %main "main" %buffer
+    OpExecutionMode %main LocalSize 1 1 1
+    OpDecorate %block Block
+    OpMemberDecorate %block 0 Offset 4
+    OpMemberDecorate %block 1 Offset 8
+    OpDecorate %buffer DescriptorSet 0
+    OpDecorate %buffer Binding 0
+    %void = OpTypeVoid
+    %function = OpTypeFunction %void
+    %int = OpTypeInt 32 1
+    %float = OpTypeFloat 32
+    %zero = OpConstant %int 0
+    %one = OpConstant %int 1
+    %block = OpTypeStruct %float %int
+    %to_block = OpTypePointer StorageBuffer %block
+    %to_float = OpTypePointer StorageBuffer %float
+    %to_int = OpTypePointer StorageBuffer %int
+    %buffer = OpVariable %to_block StorageBuffer
+    %main = OpFunction %void None %function
+    %entry = OpLabel
+    %number = OpAccessChain %to_float %buffer %zero
+    %exponent = OpAccessChain %to_int %buffer %one
+    %whole = OpLoad %float %number
+    %significand = OpExtInst %float %glsl Frexp %whole %exponent
+    OpStore %number %significand
+    OpReturn
+    OpFunctionEnd)"),
+               {"frexp"}, {"Frexp"});
+}
+
 TEST_CASE("lower: functions of doubles") {
   const std::pair<std::string, std::string> functions[] = {
       {"floor", "Floor"}, {"ceil", "Ceil"}, {"trunc", "Trunc"}};
@@ -310,4 +347,26 @@ TEST_CASE("lower: divide_by_constant gives OpSMod the divisor's sign") {
     return floored_remainder(static_cast<int32_t>(a), divisors[index]);
   };
   check(trial);
+}
+
+TEST_CASE("lower: the multipliers are exact for every divisor and dividend of up to 10 bits") {
+  for (uint32_t bits = 2; bits <= 10; ++bits) {
+    const uint64_t end = uint64_t{1} << bits;
+    size_t wrong = 0;
+    for (uint64_t divisor = 1; divisor < end; ++divisor) {
+      const auto [multiplier, shift] = ir::lowering::long_reciprocal(divisor, bits);
+      for (uint64_t dividend = 0; dividend < end; ++dividend) {
+        const uint64_t high = dividend * (multiplier % end) >> bits;
+        wrong += (high + ((dividend - high) >> (divisor > 1 ? 1 : 0))) >> shift != dividend / divisor;
+      }
+      for (uint64_t largest : {end / 2, end - 1}) {
+        const auto brief = ir::lowering::short_reciprocal(divisor, bits, largest);
+        for (uint64_t dividend = 0; brief && dividend <= largest; ++dividend) {
+          wrong += dividend * (brief->multiplier % end) >> bits >> brief->shift != dividend / divisor;
+        }
+      }
+    }
+    INFO(bits << " bits");
+    CHECK(wrong == 0);
+  }
 }

@@ -34,7 +34,8 @@ TEST_CASE("int64: arithmetic, logic and comparisons") {
     scalars.lanes = {1};
     check(scalars);
     Trial vectors = on_edges(
-        type, {"lessThan(a, b)", "notEqual(a, b)", "mix(a, ~b, greaterThanEqual(a, b))", "a.yx.x * b"});
+        type, {"lessThan(a, b)", "notEqual(a, b)", "mix(a, ~b, greaterThanEqual(a, b))", "a.yx.x * b",
+               "(a + b)[uint(b.x) % a.length()]", "T v = a; v[uint(b.x) % a.length()] = b.y; v"});
     vectors.lanes = {2, 3, 4};
     check(vectors);
   }
@@ -86,7 +87,7 @@ TEST_CASE("int64: conversions") {
            capability,
            type,
            {"I(a)", "U(a)", "I16(a)", "U16(a)", "I8(a)", "U8(a)", "floatBitsToUint(F(a))",
-            "doubleBitsToUint64(D(a))", "F(H(a >> 53))"},
+            "doubleBitsToUint64(D(a))", "F(H(a >> 53))", "H(I(a >> 53))"},
            values});
   }
   const std::vector<double> sizes = {
@@ -135,6 +136,19 @@ TEST_CASE("int64: buffers keep their layout") {
       copy.three.y += 1;
       s.inner[0] = copy;
       s.tight = u64vec3(copy.three);
+    })");
+}
+
+TEST_CASE("int64: a struct is copied between layouts") {
+  check_glsl(R"(
+    struct Item { u64vec3 key; uint64_t weights[2]; };
+    layout(binding = 0) buffer Storage { Item copies[2]; };
+    layout(binding = 1) uniform Block { uint zero; Item items[2]; };
+    void main() {
+      copies = items;
+      Item item = items[zero + 1];
+      item.key[zero] += uint64_t(item == items[1]);
+      copies[0] = item;
     })");
 }
 
@@ -261,6 +275,18 @@ TEST_CASE("int64: what pairs cannot express is an error") {
     void main() { atomicAdd(total, 1ul); })");
   CHECK(refusal(atomic) == "cannot lower int64: the shader has OpAtomicIAdd on 64-bit integers");
   CHECK(refusal(atomic, {"all"}) == "");
+
+  const Words crowded = compile_with_types(R"(
+    layout(binding = 0) buffer Storage { u64vec3 sum; };
+    layout(binding = 1) uniform Block { u64vec3 three; uint in_its_padding; };
+    void main() { sum = three + in_its_padding; })");
+  CHECK(refusal(crowded).contains("a member of a uniform block within 32 bytes"));
+
+  const Words sized = compile_with_types(R"(
+    layout(constant_id = 0) const uint size = 2;
+    layout(binding = 0) buffer Storage { uint words[uint(uint64_t(size) * 2ul)]; };
+    void main() { words[1] = words[0]; })");
+  CHECK(refusal(sized).contains("a size or initializer"));
 
   const Words specialized = compile_with_types(R"(
     layout(constant_id = 0) const uint64_t step = 1;
