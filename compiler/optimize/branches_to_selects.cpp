@@ -8,8 +8,8 @@
 namespace baker::ir {
 namespace {
 
-// In scalar operations. A branch costs a GPU about as much as the usual limit.
-constexpr uint32_t usual_limit = 8;
+// In scalar operations. Above the usual limit, AMD's compiler made more instructions than with the branch.
+constexpr uint32_t usual_limit = 4;
 constexpr uint32_t hinted_limit = 256;
 constexpr uint32_t unaffordable = TypeFacts::many;
 
