@@ -32,7 +32,8 @@ class Demand {
   /// Whether what a statement needs of its operands depends on what is needed of it.
   bool follows_lanes(Id id) const {
     const Op op = module_[id].op;
-    return lanes_of(id) > 1 && module_.facts_of_value(id).is_plain() &&
+    // A division must not meet an undefined divisor, even in a lane that nothing reads.
+    return lanes_of(id) > 1 && class_of(op) != OpClass::guarded && module_.facts_of_value(id).is_plain() &&
            (op == Op::VectorShuffle || op == Op::CompositeConstruct || op == Op::CompositeInsert ||
             is_lanewise(op));
   }

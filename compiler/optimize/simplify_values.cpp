@@ -74,7 +74,9 @@ class Simplifier {
   Id simplify(Id id) {
     const Instruction& statement = module_[id];
     if (statement.op == Op::Load) return Id::none;
-    if (is_access_chain(statement.op)) return join_access_chains(id);
+    if (is_access_chain(statement.op)) {
+      if (const Id joined = join_access_chains(id); joined != Id::none) return joined;
+    }
     if (statement.op == Op::CopyObject) return statement.operands[0];
     if (std::ranges::all_of(statement.operands, [&](Id operand) { return is_constant(module_, operand); })) {
       const Id constant = fold_constant(module_, context_.floats, statement, statement.operands);

@@ -22,9 +22,9 @@ constexpr uint32_t dont_unroll_hint = 0x2;
 constexpr uint32_t most_trips_hinted = 1024;
 constexpr uint32_t most_trips_unhinted = 32;
 // Statements in all the copies together.
-constexpr uint64_t limit_hinted = 50'000;
+constexpr uint64_t limit_hinted = 8'000;  // Beyond it the hint stays, for the driver.
 constexpr uint64_t limit_unhinted = 128;
-constexpr uint64_t limit_with_local_array = 512;  // Constant indices move the array into registers.
+constexpr uint64_t limit_with_local_array = 256;  // Constant indices move the array into registers.
 constexpr uint64_t cost_of_a_loop = 8;
 
 struct Plan {

@@ -5,6 +5,8 @@
 // Unlike Click's, a move must pay for its registers. A value leaves a loop only while that loop's peak of
 // live values is within a budget, and it sinks only if that does not keep much more alive than it frees. Only
 // pure values rise. A guarded one never leaves its loop: its descriptor index may be uniform only there.
+//
+// An operand of a derivative does not sink: shaders rely on the lanes that skip a branch still holding it.
 #include <algorithm>
 
 #include "compiler/analysis/liveness.hpp"
@@ -24,6 +26,7 @@ struct Value {
   Place latest = nowhere;  ///< The common dominator of the uses that are placed so far.
   uint32_t anchors = 0;    ///< The weight of what would stay live if it sank with all that only it uses.
   OpClass kind = OpClass::opaque;
+  bool read_by_other_lanes = false;
 };
 
 class Placer {
@@ -80,6 +83,7 @@ class Placer {
 
   void note_uses(Id id) {
     for_each_use(id, [&](Value& operand, Place use) {
+      operand.read_by_other_lanes |= value_of(id).kind == OpClass::convergent;
       operand.latest = operand.latest == nowhere ? use : cfg_.common_dominator(operand.latest, use);
     });
   }
@@ -111,6 +115,7 @@ class Placer {
 
   Place sink(Id id, Place home) {
     const Value& value = value_of(id);
+    if (value.read_by_other_lanes) return home;
     const auto may_stand_in = [&](Place place) {
       const Place loop = cfg_[place].loop;
       return loop == cfg_[home].loop ||

@@ -55,6 +55,11 @@ TEST_CASE("code motion: a value sinks into the branch that uses it, and a sample
   CHECK(shader.has_before("OpBranchConditional", "Sin"));
 }
 
+TEST_CASE("code motion: a sample's coordinates stay outside its branch, for the lanes that skip it") {
+  CHECK(fragment("void main() { vec2 wavy = sin(uv); if (uv.y > 0.5) color = texture(image, wavy); }")
+            .has_before("Sin", "OpBranchConditional"));
+}
+
 TEST_CASE("scheduling: values made long before their use are made beside it, and the peak is reported") {
   std::string made, used;
   for (int term = 0; term < 12; ++term) {

@@ -99,6 +99,11 @@ TEST_CASE("components: what fills an unread lane is dropped") {
   CHECK(shader.count("Cos") == 0);
 }
 
+TEST_CASE("components: a divisor keeps every lane") {
+  CHECK(compute("void main() { data[0] = (ivec2(data[1]) / ivec2(data[2], data[3] | 1)).x; }")
+            .count("OpBitwiseOr") == 1);
+}
+
 TEST_CASE("composites: a chain of extracts, inserts and shuffles becomes one step or none") {
   const auto steps = [](const std::string& body) {
     const Optimized shader = fragment("void main() { vec4 t = tint, v;" + body + "color = v; }");
