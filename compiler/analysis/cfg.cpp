@@ -97,15 +97,24 @@ void Cfg::find_constructs() {
 
 // Cooper, Harvey and Kennedy's algorithm. Structured control flow is reducible, so one round is enough.
 void Cfg::find_dominators() {
+  const auto intersect = [&](Place left, Place right) {
+    while (left != right) {
+      Place& later = left > right ? left : right;
+      later = (*this)[later].dominator;
+    }
+    return left;
+  };
   nodes_[0].reachable = true;
   for (Place place = 1; place < size(); ++place) {
     Node& node = nodes_[place];
-    for (Place source : predecessors(place)) {
+    // From the last, so that many breaks to one block climb the tree once between them.
+    for (uint32_t index = predecessors(place).size(); index-- > 0;) {
+      const Place source = predecessors(place)[index];
       if (source >= place) {
         expect(node.heads == Construct::loop && contains(place, source),
                "a branch goes back to no loop header");
       } else if (nodes_[source].reachable) {
-        node.dominator = node.reachable ? common_dominator(node.dominator, source) : source;
+        node.dominator = node.reachable ? intersect(node.dominator, source) : source;
         node.reachable = true;
       }
     }
@@ -130,11 +139,9 @@ std::vector<Id> Cfg::labels(Place first, Place end) const {
 }
 
 Place Cfg::common_dominator(Place left, Place right) const {
-  while (left != right) {
-    Place& later = left > right ? left : right;
-    later = (*this)[later].dominator;
-  }
-  return left;
+  Place above = std::min(left, right);
+  while (!dominates(above, std::max(left, right))) above = nodes_[above].dominator;
+  return above;
 }
 
 Place Cfg::breakable_around(Place place) const {
