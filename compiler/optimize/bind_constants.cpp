@@ -103,7 +103,10 @@ class Binder {
       case Op::SpecConstant:
       case Op::SpecConstantTrue:
       case Op::SpecConstantFalse: return bind(id);
-      case Op::SpecConstantComposite: fold(id, Op::CompositeConstruct, {}); return {};
+      case Op::SpecConstantComposite:
+        if (module_.is_decorated(id, Decoration::BuiltIn)) workgroup_size_ = id;
+        fold(id, Op::CompositeConstruct, {});
+        return {};
       case Op::SpecConstantOp: fold(id, global.as<Op>(0), global.literals.from(1)); return {};
       default: break;
     }
@@ -136,9 +139,8 @@ class Binder {
 
   /// The WorkgroupSize built-in acts by being declared, so it keeps its own id and decoration.
   void become(Id id, Id constant) {
-    if (!module_.is_decorated(id, Decoration::BuiltIn)) return module_.replace(id, constant);
+    if (id != workgroup_size_) return module_.replace(id, constant);
     module_.rewrite(id, module_[constant].op, module_[constant].operands, module_[constant].literals);
-    workgroup_size_ = id;
   }
 
   /// Returns whether an operand changed.
