@@ -75,6 +75,27 @@ bool masks_nothing(Match& match) {
   });
 }
 
+bool masks_only_padding(Match& match) {
+  const TypeFacts source = facts_of(match, match[x]);
+  const TypeFacts result = facts_of(match, match.statement);
+  const std::optional<Lanes> masks = constant_lanes(match.module, match[c1]);
+  return masks && source.bits != 0 && source.bits < result.bits && result.scalar == Scalar::unsigned_int &&
+         std::all_of(
+             masks->begin(), masks->begin() + result.lanes,
+             [&](uint64_t mask) { return low_bits(~mask, source.bits) == 0; });
+}
+
+bool product_fits(Match& match) {
+  return in_every_lane(match, [](uint64_t first, uint64_t second, uint32_t bits) {
+    return first != 0 && second != 0 && first <= low_bits(~uint64_t{0}, bits) / second;
+  });
+}
+
+bool divides_evenly(Match& match) {
+  return in_every_lane(
+      match, [](uint64_t whole, uint64_t factor, uint32_t) { return factor != 0 && whole % factor == 0; });
+}
+
 bool unsigned_bounds(Match& match) {
   return in_every_lane(match, [](uint64_t low, uint64_t high, uint32_t) { return low <= high; });
 }

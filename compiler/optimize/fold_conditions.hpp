@@ -40,6 +40,13 @@ bool indexes_a_lane(Match& match);
 bool shifts_add_up(Match& match);
 /// The mask c2 has every bit that a right shift by c1 leaves.
 bool masks_nothing(Match& match);
+/// The conversion widens x, the mask c1 has every bit of x, and the statement is unsigned as UConvert must
+/// be.
+bool masks_only_padding(Match& match);
+/// The product of c1 and c2 is not zero and does not wrap.
+bool product_fits(Match& match);
+/// c2 is a factor of c1.
+bool divides_evenly(Match& match);
 /// c1 is at most c2, taken as unsigned, as signed, or as floats.
 bool unsigned_bounds(Match& match);
 bool signed_bounds(Match& match);

@@ -113,7 +113,7 @@ inline constexpr Opcode ieq{IEqual}, ine{INotEqual}, ult{ULessThan}, ule{ULessTh
 inline constexpr Opcode land{LogicalAnd}, lor{LogicalOr}, lnot{LogicalNot}, leq{LogicalEqual},
     lne{LogicalNotEqual}, any{Any}, all{All}, choose{Select};
 inline constexpr Opcode bitcast{Bitcast}, uconvert{UConvert}, sconvert{SConvert}, fconvert{FConvert},
-    u2f{ConvertUToF}, s2f{ConvertSToF};
+    u2f{ConvertUToF}, s2f{ConvertSToF}, f2s{ConvertFToS};
 inline constexpr Opcode extract{CompositeExtract}, insert{CompositeInsert},
     extract_dynamic{VectorExtractDynamic}, insert_dynamic{VectorInsertDynamic};
 
