@@ -61,8 +61,9 @@ bool is_approximate(Op op) {
 /// SPIR-V defines the remainders of negative numbers, but Vulkan does not. Lavapipe 22 gives SRem's for SMod.
 bool is_undefined_in_vulkan(Op op, Values operands) {
   return (op == SMod || op == SRem) && std::ranges::any_of(operands, [](const Value& value) {
-    return std::ranges::any_of(value.components, [&](uint64_t bits) { return sign_extend(bits, value.shape.bits) < 0; });
-  });
+           return std::ranges::any_of(value.components,
+                                      [&](uint64_t bits) { return sign_extend(bits, value.shape.bits) < 0; });
+         });
 }
 
 class Comparison {

@@ -121,7 +121,6 @@ bool RuleTrial::compare(const Named& inputs, bool flushes) {
   }
   const Run after = after_->run(inputs, flushes);
   if (after.result && alike(*before.result, *after.result, likeness)) return true;
-  
 
   std::ostringstream message;
   message << rule_.name << " turns " << *before.result << " into ";
