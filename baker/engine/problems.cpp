@@ -31,6 +31,8 @@ class Agreement {
       if (agrees_[axis] && !all.agrees_[axis])
         affected.shared.push_back({each.name, each.value_in(latest_).name});
     }
+    if (affected.shared.empty() && count_ < all.count_)
+      affected.example = config::describe(*shader_, latest_);
     return affected;
   }
 
@@ -47,7 +49,8 @@ std::string to_string(const Affected& affected) {
     return fmt::format("in all {} permutations of {}", affected.total, affected.shader);
   std::string text =
       fmt::format("in {} of {} permutations of {}", affected.count, affected.total, affected.shader);
-  if (!affected.shared.empty()) text += affected.count == 1 ? ", with" : ", all with";
+  if (affected.shared.empty()) return text + ", such as " + affected.example;
+  text += affected.count == 1 ? ", with" : ", all with";
   for (const config::AxisChoice& choice : affected.shared)
     text += fmt::format(" {}={}", choice.axis, choice.value);
   return text;

@@ -16,6 +16,7 @@ struct Affected {
   uint64_t count = 0;
   uint64_t total = 0;
   std::vector<config::AxisChoice> shared;  ///< The values that they all have, and some others lack.
+  std::string example;                     ///< The values of one of them, for when they share none.
 };
 
 struct Problem {

@@ -12,7 +12,7 @@ namespace baker::output {
 namespace {
 
 // The number changes with the layout of `Record`, so that a release never reads another's.
-constexpr std::string_view record_kind = "bake record 1";
+constexpr std::string_view record_kind = "bake record 2";
 constexpr std::string_view last_folder_kind = "last output folder 1";
 
 std::string real_path(const std::string& path) {
