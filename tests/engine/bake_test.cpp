@@ -71,6 +71,12 @@ TEST_CASE("bake: an error is printed once, with whom it hits, and leaves no stal
   CHECK(project.files() == project.fresh_files());
 }
 
+TEST_CASE("bake: when the permutations that an error hits share no value, one of them is named") {
+  const Project project;
+  project.edit("src/mesh.frag", "#if LIT", "#if QUALITY != 1\nmistake;\n#endif\n#if LIT");
+  CHECK(project.bake().err.contains("in 8 of 12 permutations of mesh, such as LIT=1 FOG=1 QUALITY=2\n"));
+}
+
 TEST_CASE("bake: a failure is reported from the whole source") {
   const Project project;
   project.edit("lib/light.glsl", "x + 3.0", "first_mistake");
@@ -105,6 +111,34 @@ void main() {}
   const Baked moved = project.bake();
   CHECK(moved.err.contains("a.comp:6: warning:"));
   CHECK_FALSE(moved.err.contains("a.comp:3:"));
+}
+
+TEST_CASE("bake: the values of a constant axis share one run of the front end") {
+  const Project project;
+  project.write("baker.yaml", R"(version: 1
+shaders:
+  blur:
+    source: blur.frag
+    permutations:
+      TAPS: {values: [5, 9, 13], constant_id: 0}
+      WIDE: bool
+)");
+  project.write("blur.frag", R"(#version 450
+layout(constant_id = 0) const int taps = 1;
+layout(location = 0) out int result;
+void main() { result = taps + 100 * WIDE; }
+)");
+  const Baked baked = project.bake();
+  CHECK(baked.permutations == 6);
+  CHECK(baked.compiled == 2);
+  CHECK(project.files()["blur/0.spv"] != project.files()["blur/1.spv"]);
+
+  project.edit("baker.yaml", "[5, 9, 13]", "[9, 17, 2.5]");
+  const Baked changed = project.bake();
+  CHECK(changed.compiled == 2);
+  CHECK(changed.failed == 2);
+  CHECK(changed.err.contains("in 2 of 6 permutations of blur, all with TAPS=2.5"));
+  CHECK(project.files() == project.fresh_files());
 }
 
 TEST_CASE("bake: a crash of the compiler fails only its permutation") {
