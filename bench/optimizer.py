@@ -160,7 +160,7 @@ class Bench:
 
     def radv(self, shaders: Sequence[Shader]) -> None:
         run(*self.batch(shaders, "ours"))
-        run(*self.batch(shaders, "unscheduled", "--skip-pass", "schedule"))
+        run(*self.batch(shaders, "unscheduled", "--skip-pass", "code-motion,schedule"))
         kinds = ["plain", "theirs", "unscheduled", "ours"]
         found: dict[str, dict[str, Figures]] = {kind: {} for kind in kinds}
 

@@ -89,7 +89,7 @@ class Example {
     for (const config::Macro& macro : config::macros_of(shader, permutation)) {
       command.push_back("-D" + macro.name + "=" + macro.value);
     }
-    if (!scratch_.exists(file)) REQUIRE(scratch_.run(command).err == "");
+    if (!scratch_.exists(file)) REQUIRE_THAT(scratch_.run(command).err, Catch::Matchers::Equals(""));
     Shader result{load(file)};
     for (const config::Constant& constant : config::constants_of(shader, permutation.index)) {
       result.constants[constant.id] = static_cast<uint32_t>(std::stoul(constant.value));
