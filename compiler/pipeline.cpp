@@ -9,6 +9,7 @@
 #include "compiler/lower/lower.hpp"
 #include "compiler/optimize/bind_constants.hpp"
 #include "compiler/optimize/edits.hpp"
+#include "compiler/optimize/return_both_results.hpp"
 #include "compiler/schedule/schedule.hpp"
 #include "compiler/spirv/writer.hpp"
 
@@ -49,6 +50,8 @@ constexpr Pass strip_debug_info{"strip-debug-info", strip_shader_debug_info, fal
 constexpr Pass open_loops{"open-loops", on_functions<ir::open_loops>, false};
 constexpr Pass inline_calls{"inline", ir::inline_calls};
 constexpr Pass localize_globals{"localize-globals", ir::localize_globals};
+constexpr Pass two_results{"two-results",
+                           [](PassContext& context) { return return_both_results(context.module); }};
 constexpr Pass split{"split", on_functions<split_aggregates>};
 constexpr Pass promote{"promote", on_functions<promote_variables>};
 constexpr Pass simplify{"simplify", on_functions<simplify_values>};
@@ -69,10 +72,10 @@ constexpr Pass unused_globals{"unused-globals", remove_unused_globals};
 constexpr Pass order_globals{"order-globals", ir::order_globals};
 
 constexpr const Pass* all[] = {
-    &legalize,    &strip_debug_info, &open_loops,   &inline_calls,   &localize_globals, &split,
-    &promote,     &simplify,         &control_flow, &forward_loads,  &dead_stores,      &dead_components,
-    &dead_code,   &selects,          &propagate,    &unroll,         &close_loops,      &order_blocks,
-    &code_motion, &localize_handles, &schedule,     &unused_globals, &order_globals};
+    &legalize,        &strip_debug_info, &open_loops,       &inline_calls, &two_results,    &localize_globals,
+    &split,           &promote,          &simplify,         &control_flow, &forward_loads,  &dead_stores,
+    &dead_components, &dead_code,        &selects,          &propagate,    &unroll,         &close_loops,
+    &order_blocks,    &code_motion,      &localize_handles, &schedule,     &unused_globals, &order_globals};
 }  // namespace passes
 
 uint32_t peak_of_module(const Module& module) {
@@ -101,6 +104,7 @@ class Pipeline::Runner {
   void run_until_stable(std::initializer_list<const Pass*> list) {
     size_t unchanged = 0;
     for (size_t step = 0; unchanged < list.size() && step < list.size() * most_rounds; ++step) {
+      context.round = static_cast<uint32_t>(step / list.size());
       unchanged = run(*list.begin()[step % list.size()]) ? 0 : unchanged + 1;
     }
   }
@@ -142,8 +146,9 @@ void Pipeline::prepare() {
   restructures_ = options_.optimize != Optimize::none || keeps_handles_in_variables(module_);
   if (!restructures_) return;
   Runner runner(*this);
-  for (const Pass* pass : {&passes::strip_debug_info, &passes::open_loops, &passes::inline_calls,
-                           &passes::localize_globals, &passes::split, &passes::promote, &passes::dead_code}) {
+  for (const Pass* pass :
+       {&passes::strip_debug_info, &passes::open_loops, &passes::inline_calls, &passes::two_results,
+        &passes::localize_globals, &passes::split, &passes::promote, &passes::dead_code}) {
     runner.run(*pass);
   }
 }

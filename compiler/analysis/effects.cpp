@@ -13,11 +13,7 @@ namespace {
 constexpr uint32_t aligned_or_nontemporal = 0x2 | 0x4;
 constexpr uint32_t texel_memory_model_bits = 0x100 | 0x200 | 0x400 | 0x800;
 
-bool is_marked_volatile_or_coherent(const Module& module, Id id) {
-  return std::ranges::any_of(module.annotations(id), [](const Annotation& each) {
-    return each.kind == Decoration::Volatile || each.kind == Decoration::Coherent;
-  });
-}
+constexpr Op type_untyped_pointer{4417};  // OpTypeUntypedPointerKHR, which older grammars do not name.
 
 bool is_buffer(StorageClass storage) {
   return storage == StorageClass::Uniform || storage == StorageClass::StorageBuffer ||
@@ -36,6 +32,13 @@ bool is_ray_tracing(const EntryPoint& entry) {
 }
 
 }  // namespace
+
+bool is_marked_volatile_or_coherent(const Module& module, Id id) {
+  return module[id].decorations != 0 &&
+         std::ranges::any_of(module.annotations(id), [](const Annotation& each) {
+           return each.kind == Decoration::Volatile || each.kind == Decoration::Coherent;
+         });
+}
 
 Id root_of(const Module& module, Id pointer) {
   while (is_access_chain(module[pointer].op) || module[pointer].op == Op::CopyObject) {
@@ -60,6 +63,8 @@ Effects::Effects(const Module& module) : module_(module) {
     const Instruction& global = module[id];
     const bool is_type = global.type == Id::none;
     if (!is_type && global.op != Op::Variable) continue;
+    // Such a pointer tells neither what it points to nor what marks that has.
+    if (global.op == type_untyped_pointer) marks_memory_ = marks_images_ = true;
     has_foreign_types_ |= is_type && module.facts(id).holds_foreign;
     const Id held = is_type ? Id::none : pointee_type(module, id);
     const bool inherits =
@@ -72,6 +77,14 @@ Effects::Effects(const Module& module) : module_(module) {
           true;
     }
     if (!is_type) variables_[id] = classify_variable(id);
+  }
+  // A mark on a parameter or local that holds a reference or an image concerns what that leads to.
+  const auto is_marked = [&](Id id) { return is_marked_volatile_or_coherent(module, id); };
+  for (const Function& function : module.functions) {
+    if (std::ranges::any_of(function.parameters, is_marked) ||
+        std::ranges::any_of(function.variables, is_marked)) {
+      marks_memory_ = marks_images_ = true;
+    }
   }
 }
 

@@ -10,6 +10,8 @@ namespace baker::ir {
 /// from.
 Id root_of(const Module& module, Id pointer);
 
+bool is_marked_volatile_or_coherent(const Module& module, Id id);
+
 /// Whether a statement makes an image or sampler that each block must make again for itself.
 bool is_block_local(const Module& module, Id id);
 

@@ -88,7 +88,7 @@ class Inliner {
   void decide(Callee& callee) {
     Function& function = *callee.function;
     if (!called_.contains(function.id) || function.blocks.empty()) return;
-    if ((module_[function.id].literals[0] & dont_inline) != 0 && !takes_handles_by_value(function)) return;
+    if (asks_to_stay(function) && !takes_handles_by_value(function)) return;
     if (callee.references > 1) {
       uint64_t size = 0;
       for_each_statement(module_, function, [&](Id, const Instruction&) { ++size; });
@@ -108,6 +108,13 @@ class Inliner {
       callee.terminates |= node.reachable && branch_targets(module_, node.label).empty() &&
                            !is_return(module_[module_.terminator(node.label)].op);
     }
+  }
+
+  /// A parameter's mark would be lost with the parameter.
+  bool asks_to_stay(const Function& function) const {
+    return (module_[function.id].literals[0] & dont_inline) != 0 ||
+           std::ranges::any_of(function.parameters,
+                               [&](Id id) { return is_marked_volatile_or_coherent(module_, id); });
   }
 
   /// Such a function is not valid for Vulkan until it is inlined.

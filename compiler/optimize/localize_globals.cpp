@@ -22,7 +22,7 @@ bool localize_globals(PassContext& context) {
   IdSet stays;
   for (Id id : module.globals) {
     for (Id operand : module[id].operands) stays.insert(operand);
-    if (module[id].decorations != 0 && module.is_decorated(id, Decoration::Volatile)) stays.insert(id);
+    if (is_marked_volatile_or_coherent(module, id)) stays.insert(id);
   }
   for (Function& function : module.functions) {
     const bool is_entry = std::ranges::count(module.entry_points, function.id, &EntryPoint::function) != 0;

@@ -24,6 +24,7 @@ struct PassContext {
   Effects effects;
   FloatRules floats;
   bool applies_rules = true;         ///< Off after lowering, which the algebraic rules would undo.
+  uint32_t round = 0;                ///< How often the passes that repeat have all run.
   uint32_t unroll_budget = 200'000;  ///< Statements that unrolling may still add to the module.
 };
 

@@ -42,7 +42,7 @@ class Promoter {
       const Ids initializer = module_[variable].operands;
       slots_.push_back({.variable = variable,
                         .type = pointee_type(module_, variable),
-                        .promotable = !module_.is_decorated(variable, Decoration::Volatile),
+                        .promotable = !is_marked_volatile_or_coherent(module_, variable),
                         .value = initializer.empty() ? Id::none : initializer[0]});
     }
     for (Place place = 0; place < cfg_.size(); ++place) {

@@ -104,8 +104,12 @@ class Propagation {
 
 bool propagate_constants(PassContext& context, Function& function) {
   Module& module = context.module;
+  // Without a loop the other passes find the same, but only one branch of a chain in each round.
+  const auto heads_loop = [&](Id block) {
+    return module[merge_annotation(module, block)].op == Op::LoopMerge;
+  };
+  if (context.round < 2 && std::ranges::none_of(function.blocks, heads_loop)) return false;
   const Cfg cfg(module, function);
-  if (std::ranges::none_of(cfg, [](const Node& node) { return node.heads == Construct::loop; })) return false;
   Propagation propagation(context, cfg);
   if (!propagation.settle()) return false;
   bool changed = false;

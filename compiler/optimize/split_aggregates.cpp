@@ -56,7 +56,7 @@ class Splitter {
     const Id type = pointee_type(module_, variable);
     if (module_[type].op != Op::TypeStruct && module_[type].op != Op::TypeArray) return;
     const uint32_t count = element_count(module_, type);
-    if (count == 0 || count > most_elements || module_.is_decorated(variable, Decoration::Volatile)) return;
+    if (count == 0 || count > most_elements || is_marked_volatile_or_coherent(module_, variable)) return;
     for (Id initializer : module_[variable].operands) {
       if (module_[initializer].op != Op::ConstantComposite &&
           (module_[initializer].op != Op::ConstantNull || !module_.facts(type).is_plain())) {

@@ -101,6 +101,29 @@ std::optional<Plan> plan_loop(PassContext& context, const Cfg& cfg, Place header
   return is_worth_it(context, cfg, plan, hinted) ? std::optional(plan) : std::nullopt;
 }
 
+/// True of a path into a variable, and of an image or sampler that was loaded through one.
+bool can_be_made_again(const Module& module, Id value) {
+  if (module[value].op == Op::Load && is_block_local(module, value)) value = module[value].operands[0];
+  return module[root_of(module, value)].op == Op::Variable;
+}
+
+/// A value that is used after its loop goes through a variable, and some can be neither stored nor made
+/// again.
+void drop_loops_that_leak_pointers(const Module& module, const Function& function, const Cfg& cfg,
+                                   std::vector<Plan>& plans, std::vector<Place>& unrolled_around) {
+  for_each_statement(module, function, [&](Id id, const Instruction& user) {
+    for (Id operand : user.operands) {
+      const TypeFacts facts = module.facts_of_value(operand);
+      if ((!facts.holds_handle && !facts.storage_only) || cfg.place_of(operand) == nowhere) continue;
+      const Place loop = unrolled_around[cfg.place_of(operand)];
+      if (loop == nowhere || cfg.contains(loop, cfg.place_of(id)) || can_be_made_again(module, operand))
+        continue;
+      std::fill(unrolled_around.begin() + loop, unrolled_around.begin() + cfg[loop].merge, nowhere);
+    }
+  });
+  std::erase_if(plans, [&](const Plan& plan) { return unrolled_around[plan.header] == nowhere; });
+}
+
 class Unroller {
  public:
   Unroller(Module& module, Function& function, const Cfg& cfg, Cloner& cloner, const Plan& plan)
@@ -189,6 +212,7 @@ bool unroll_loops(PassContext& context, Function& function) {
       std::fill(unrolled_around.begin() + place, unrolled_around.begin() + cfg[place].merge, place);
     }
   }
+  if (!plans.empty()) drop_loops_that_leak_pointers(module, function, cfg, plans, unrolled_around);
   if (plans.empty()) return false;
   spill_values(context, function, cfg, [&](Place definition, Place use) {
     return unrolled_around[definition] != nowhere && unrolled_around[definition] != unrolled_around[use];

@@ -6,7 +6,7 @@
 // live values is within a budget, and it sinks only if that does not keep much more alive than it frees. Only
 // pure values rise. A guarded one never leaves its loop: its descriptor index may be uniform only there.
 //
-// An operand of a derivative does not sink: shaders rely on the lanes that skip a branch still holding it.
+// What feeds a derivative does not sink: shaders rely on the lanes that skip a branch still holding it.
 #include <algorithm>
 
 #include "compiler/analysis/liveness.hpp"
@@ -83,7 +83,8 @@ class Placer {
 
   void note_uses(Id id) {
     for_each_use(id, [&](Value& operand, Place use) {
-      operand.read_by_other_lanes |= value_of(id).kind == OpClass::convergent;
+      operand.read_by_other_lanes |=
+          value_of(id).kind == OpClass::convergent || value_of(id).read_by_other_lanes;
       operand.latest = operand.latest == nowhere ? use : cfg_.common_dominator(operand.latest, use);
     });
   }

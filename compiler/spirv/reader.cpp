@@ -209,6 +209,7 @@ class Reader {
       // Types keep their identity even where SPIR-V lets two have one shape.
       if (const Id earlier = module_.adopt(id); earlier != id && !is_type) {
         module_.replace(id, earlier);
+        merged_in_function_ |= function_ != nullptr;
         return earlier;
       }
     }
@@ -258,10 +259,13 @@ class Reader {
     if (module_.has(Capability::Kernel)) throw BeyondGrammar{"the Kernel capability"};
     for (auto& [id, list] : annotations_) attach_annotations(id, list);
     for (Id mode : module_.execution_modes) module_.resolve_operands(module_[mode]);
+    if (!merged_in_function_) return;
+    for (const Function& function : module_.functions) module_.resolve_operands(function);
   }
 
   Literals words_;
   bool keep_debug_;
+  bool merged_in_function_ = false;  ///< An OpUndef, which a phi may have named already.
   Module module_;
   std::vector<Id> ids_;
   IdSet glsl_sets_;

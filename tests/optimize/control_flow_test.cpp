@@ -1,7 +1,6 @@
 // The passes over calls, branches and loops.
 #include <catch2/catch.hpp>
 
-#include "tests/harness/spirv.hpp"
 #include "tests/optimize/optimized.hpp"
 
 using namespace baker;
@@ -101,56 +100,6 @@ TEST_CASE("control flow: constant branches and switches leave one block") {
     switch (way) { case 1: data[0] = 1; case 2: data[1] = 2; case 3: data[2] = 3; break; default: data[3] = 4; }
     do { if (way > 5) data[4] = 5; } while (way < 0);
   })");
-  CHECK(shader.count("OpLabel") == 1);
-  CHECK(shader.computes_the_same());
-}
-
-TEST_CASE("control flow: a loop of one block, a default-only switch and an unreachable merge") {
-  const Optimized shader(assemble(R"(
-    OpCapability Shader
-    OpMemoryModel Logical GLSL450
-    OpEntryPoint GLCompute %main "main" %buffer
-    OpExecutionMode %main LocalSize 1 1 1
-    OpDecorate %array ArrayStride 4
-    OpDecorate %block Block
-    OpMemberDecorate %block 0 Offset 0
-    OpDecorate %buffer DescriptorSet 0
-    OpDecorate %buffer Binding 0
-    %void = OpTypeVoid
-    %signature = OpTypeFunction %void
-    %bool = OpTypeBool
-    %int = OpTypeInt 32 1
-    %array = OpTypeRuntimeArray %int
-    %block = OpTypeStruct %array
-    %block_pointer = OpTypePointer StorageBuffer %block
-    %int_pointer = OpTypePointer StorageBuffer %int
-    %buffer = OpVariable %block_pointer StorageBuffer
-    %zero = OpConstant %int 0
-    %one = OpConstant %int 1
-    %three = OpConstant %int 3
-    %main = OpFunction %void None %signature
-    %entry = OpLabel
-      OpSelectionMerge %never None
-      OpSwitch %zero %start
-    %start = OpLabel
-      OpBranch %loop
-    %loop = OpLabel
-      %i = OpPhi %int %zero %start %next %loop
-      %sum = OpPhi %int %one %start %total %loop
-      %place = OpAccessChain %int_pointer %buffer %zero %i
-      %item = OpLoad %int %place
-      %total = OpIAdd %int %sum %item
-      %next = OpIAdd %int %i %one
-      %again = OpSLessThan %bool %next %three
-      OpLoopMerge %after %loop None
-      OpBranchConditional %again %loop %after
-    %after = OpLabel
-      OpStore %place %total
-      OpReturn
-    %never = OpLabel
-      OpUnreachable
-    OpFunctionEnd)"),
-                         {});
   CHECK(shader.count("OpLabel") == 1);
   CHECK(shader.computes_the_same());
 }

@@ -56,7 +56,7 @@ TEST_CASE("code motion: a value sinks into the branch that uses it, and a sample
 }
 
 TEST_CASE("code motion: a sample's coordinates stay outside its branch, for the lanes that skip it") {
-  CHECK(fragment("void main() { vec2 wavy = sin(uv); if (uv.y > 0.5) color = texture(image, wavy); }")
+  CHECK(fragment("void main() { vec2 wavy = sin(uv); if (uv.y > 0.5) color = texture(image, wavy.yx); }")
             .has_before("Sin", "OpBranchConditional"));
 }
 

@@ -58,6 +58,23 @@ TEST_CASE("propagation: a value that only a dead branch would change is constant
   CHECK(compute(code).computes_the_same());
 }
 
+TEST_CASE("propagation: a long chain of branches, each decided by the one before") {
+  std::string chain;
+  for (int link = 0; link < 40; ++link) chain += fmt::format("if (x == {0}) {{ data[{0}] = 7; ++x; }}", link);
+  CHECK(compute("void main() { int x = 0;" + chain + "}").count("OpLabel") == 1);
+}
+
+TEST_CASE("loads: a reference is volatile where its parameter says so") {
+  const Optimized shader = compute(R"(
+    #extension GL_EXT_buffer_reference : require
+    layout(buffer_reference) buffer Counter { int value; };
+    layout(push_constant) uniform Push { Counter counter; };
+    int twice(volatile Counter watched) { return watched.value + watched.value; }
+    void main() { data[0] = twice(counter); })");
+  CHECK(shader.count("Aligned") == 2);
+  CHECK(shader.count("Volatile") >= 1);
+}
+
 TEST_CASE("loads: a repeat is dropped unless something may have written") {
   const auto loads = [](const std::string& between) {
     return compute("shared int other; void main() { int a = data[0];" + between + "data[1] = a + data[0]; }")
