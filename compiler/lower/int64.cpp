@@ -44,9 +44,15 @@ bool is_debug_info(const WideStatement& s) {
          unpack_string(s.original[s.old.operands[0]].literals).contains(".DebugInfo.");
 }
 
+/// Such as a bfloat16, or a vector of over four lanes.
+bool has_foreign_part(const WideStatement& s) {
+  const auto is_foreign = [&](Id value) { return s.original.facts_of_value(value).holds_foreign; };
+  return is_foreign(s.id) || std::ranges::any_of(s.old.operands, is_foreign);
+}
+
 void rewrite(const WideStatement& s) {
   if (is_debug_info(s) || rewrite_data_movement(s)) return;
-  if (has_wide_part(s.original, s.old) && !rewrite_arithmetic(s)) s.refuse();
+  if (has_wide_part(s.original, s.old) && (has_foreign_part(s) || !rewrite_arithmetic(s))) s.refuse();
 }
 
 Module with_pairs(Module original, Interface interface) {

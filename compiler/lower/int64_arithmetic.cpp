@@ -45,6 +45,7 @@ std::optional<Pair> compute_pair(S s) {
     case ShiftLeftLogical: return s.pair(0) << s.word(1);
     case ShiftRightLogical: return s.pair(0) >> s.word(1);
     case ShiftRightArithmetic: return shift_right_signed(s.pair(0), s.word(1));
+    case ExpectKHR: return s.pair(0);  // Only a hint is lost.
     case Select: return select(s[0], s.pair(1), s.pair(2));
     case GlslSAbs: return magnitude(s.pair(0));
     case GlslSSign: return sign(s.pair(0));

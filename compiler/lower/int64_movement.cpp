@@ -197,8 +197,12 @@ void check_pointers(S s, uint32_t first_operand, bool takes_any_pointee) {
   for (Id operand : s.old.operands.from(first_operand)) {
     const Id type = s.original[operand].type;
     const uint32_t lanes = wide_lanes(s.original, pointee_type(s.original, operand));
+    // What reads an array as raw memory wants scalars or vectors in it.
+    const bool becomes_array =
+        wide_lanes(s.original, without_arrays(s.original, pointee_type(s.original, operand))) > 2;
     const bool is_retyped = lanes != 0 && s.module[operand].type != type;
-    if (is_retyped || s.values.lane_of_pointer.get(operand) != Id::none || (lanes > 2 && !takes_any_pointee))
+    if (is_retyped || s.values.lane_of_pointer.get(operand) != Id::none ||
+        (becomes_array && !takes_any_pointee))
       s.refuse();
   }
 }
@@ -231,7 +235,9 @@ bool rewrite_data_movement(S s) {
   }
   const bool passes_on =
       s.old.op == Phi || s.old.op == FunctionCall || s.old.op == ReturnValue || s.old.op == CopyObject;
-  check_pointers(s, 0, passes_on || class_of(s.old.op) == OpClass::pure);
+  const bool copies_alike =
+      s.old.op == CopyMemory && pointee_type(s.module, s[0].id) == pointee_type(s.module, s[1].id);
+  check_pointers(s, 0, passes_on || copies_alike || class_of(s.old.op) == OpClass::pure);
   switch (s.old.op) {
     case CompositeExtract:
       if (s.lanes() != 0) rewrite_extract(s);
