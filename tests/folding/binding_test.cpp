@@ -27,7 +27,7 @@ Result<Binary> try_binding(const Words& module, const Variant& variant,
 Words bound(const Words& module, const Variant& variant, Optimize optimize = Optimize::performance) {
   const Result<Binary> binary = try_binding(module, variant, optimize);
   if (!binary) FAIL(binary.error().message);
-  REQUIRE(binary->unoptimized_because == "");
+  REQUIRE_THAT(binary->unoptimized_because, Catch::Matchers::Equals(""));
   return binary->words;
 }
 

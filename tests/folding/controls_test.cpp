@@ -49,7 +49,7 @@ Words shader(std::string_view body) {
 
 Words optimized(const Words& input, bool fast_math = false) {
   const Binary binary = run_backend(input, {.fast_math = fast_math}).value();
-  REQUIRE(binary.unoptimized_because == "");
+  REQUIRE_THAT(binary.unoptimized_because, Catch::Matchers::Equals(""));
   return binary.words;
 }
 

@@ -81,7 +81,7 @@ class Comparison {
 
   /// Returns how many results were folded, and so compared.
   uint32_t run() {
-    REQUIRE(bench_.faults() == "");
+    REQUIRE_THAT(bench_.faults(), Catch::Matchers::Equals(""));
     std::vector<uint32_t> words(cells_.size() * 2);
     std::memcpy(words.data(), cells_.data(), words.size() * sizeof(uint32_t));
     words = run_compute(write_module(bench_.module), words, {}, rows / 8);

@@ -121,7 +121,7 @@ TEST_CASE("rules: each gives the same values and valid code at every type") {
       uint32_t compared = 0;
       for (Shape result : all_shapes()) compared += try_at_type(bench, rule, result, dice);
       CHECK(compared >= 16);
-      CHECK(bench.faults() == "");
+      CHECK_THAT(bench.faults(), Catch::Matchers::Equals(""));
     }
   }
 }
@@ -261,7 +261,8 @@ TEST_CASE("rules: docs/float-rules.md lists each float rule with its liberties")
   std::ranges::sort(listed);
   std::vector<std::string> in_only_one;
   std::ranges::set_symmetric_difference(wanted, listed, std::back_inserter(in_only_one));
-  CHECK(in_only_one == std::vector<std::string>());
+  CAPTURE(in_only_one);
+  CHECK(in_only_one.empty());
 }
 
 }  // namespace baker::test
