@@ -145,6 +145,9 @@ class Writer {
     expect(global.op != Op::Nop, "an erased value is still in use");
     if (global.op == Op::ExtInstImport) return write(imports_, id);
     if (global.op == Op::String) return write(strings_, id);
+    // Even where nothing needs it: SPIRV-Tools allows a cast to a pointer to 16-bit storage only if it was
+    // promised.
+    if (global.op == Op::TypePointer && module_.forward_pointers.contains(id)) promise(id);
     promised_.insert(id);
     if (global.op == Op::Variable && global.location != 0) {
       write_location(globals_, global.location);
