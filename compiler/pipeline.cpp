@@ -90,7 +90,8 @@ uint32_t peak_of_module(const Module& module) {
 
 class Pipeline::Runner {
  public:
-  explicit Runner(Pipeline& pipeline) : context(pipeline.module_, pipeline.options_), pipeline_(pipeline) {}
+  explicit Runner(Pipeline& pipeline)
+      : context(pipeline.module_, pipeline.options_, pipeline.held_), pipeline_(pipeline) {}
 
   bool run(const Pass& pass) {
     if (pass.optional &&
@@ -155,6 +156,7 @@ void Pipeline::prepare() {
 
 Pipeline Pipeline::clone() const {
   Pipeline copy(module_.clone(), options_, observer_);
+  copy.held_ = held_;
   copy.passes_run_ = passes_run_;
   copy.restructures_ = restructures_;
   return copy;

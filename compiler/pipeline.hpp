@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compiler/backend.hpp"
-#include "compiler/ir/module.hpp"
+#include "compiler/optimize/held_resources.hpp"
 
 namespace baker::ir {
 
@@ -29,9 +29,10 @@ class Pipeline {
   Module module_;
   const BackendOptions& options_;
   const PassObserver& observer_;
+  HeldResources held_{module_};
   uint32_t passes_run_ = 0;
-  bool restructures_ =
-      false;  ///< Calls are inlined and variables promoted, for speed or to make the module valid.
+  /// Calls are inlined and variables promoted, for speed or to make the module valid.
+  bool restructures_ = false;
 };
 
 }  // namespace baker::ir

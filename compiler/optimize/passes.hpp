@@ -12,15 +12,21 @@
 #include "compiler/analysis/effects.hpp"
 #include "compiler/backend.hpp"
 #include "compiler/optimize/float_rules.hpp"
+#include "compiler/optimize/held_resources.hpp"
 
 namespace baker::ir {
 
 struct PassContext {
-  PassContext(Module& target, const BackendOptions& settings)
-      : module(target), options(settings), effects(target), floats(target, settings.fast_math) {}
+  PassContext(Module& target, const BackendOptions& settings, HeldResources& resources)
+      : module(target),
+        options(settings),
+        held(resources),
+        effects(target),
+        floats(target, settings.fast_math) {}
 
   Module& module;
   const BackendOptions& options;
+  HeldResources& held;
   Effects effects;
   FloatRules floats;
   bool applies_rules = true;         ///< Off after lowering, which the algebraic rules would undo.

@@ -14,18 +14,21 @@ class Liveness {
  public:
   Liveness(PassContext& context, const Cfg& cfg)
       : module_(context.module), cfg_(cfg), live_(module_.id_count()) {
+    std::vector<Id> held_loads;
     for (const Node& node : cfg) {
       // Skipping a construct that never ends would lead to code that cannot run.
       if (node.heads != Construct::none && !cfg[node.merge].reachable) mark(module_.terminator(node.label));
       for (Id id : module_.code(node.label)) {
         const OpClass kind = context.effects.classify(id);
         if (kind == OpClass::opaque || (kind == OpClass::writes && !defer_local_store(id))) mark(id);
+        if (module_[id].op == Op::Load && context.held.contains(variable_of(id))) held_loads.push_back(id);
       }
     }
-    while (!pending_.empty()) {
-      const Id id = pending_.back();
-      pending_.pop_back();
-      follow(id);
+    follow_marks();
+    for (Id load : held_loads) {
+      if (live_.contains(variable_of(load))) continue;
+      mark(load);
+      follow_marks();
     }
   }
 
@@ -36,10 +39,20 @@ class Liveness {
     if (live_.insert(id)) pending_.push_back(id);
   }
 
+  Id variable_of(Id access) const { return root_of(module_, module_[access].operands[0]); }
+
+  void follow_marks() {
+    while (!pending_.empty()) {
+      const Id id = pending_.back();
+      pending_.pop_back();
+      follow(id);
+    }
+  }
+
   /// A store to a local variable lives if the variable does. Each variable heads a list of its stores.
   bool defer_local_store(Id id) {
     if (module_[id].op != Op::Store) return false;
-    const Id root = root_of(module_, module_[id].operands[0]);
+    const Id root = variable_of(id);
     if (module_[root].op != Op::Variable || storage_of(module_, root) != StorageClass::Function) return false;
     const Id earlier = std::exchange(next_store_[root], id);
     next_store_[id] = earlier;

@@ -29,6 +29,7 @@ bool remove_dead_stores(PassContext& context, Function& function) {
       if (kind != OpClass::writes || module[id].op != Op::Store) continue;
       const Id pointer = module[id].operands[0];
       if (std::ranges::any_of(overwritten, [&](Id later) { return lies_within(module, pointer, later); })) {
+        context.held.hold_sources_of(module, module[id].operands[1]);
         module.erase(id);  // It keeps its links, so the walk goes on.
         changed = true;
       } else {

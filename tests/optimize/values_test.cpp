@@ -140,6 +140,33 @@ TEST_CASE("dead code: an atomic stays though its result is unused, and a loop wi
   CHECK(shader.count("OpLoopMerge") == 0);
 }
 
+TEST_CASE("globals: a resource stays in use wherever it would under spirv-opt") {
+  const Optimized overwritten = fragment("void main() { color = texture(image, uv); color = tint; }");
+  CHECK(overwritten.count("OpStore") + overwritten.count("OpImageSampleImplicitLod") == 1);
+  CHECK(overwritten.count("Binding") == 2);
+
+  const std::string extended =
+      "#extension GL_ARB_shader_stencil_export : require\nvoid main() { gl_FragStencilRefARB = 1;";
+  CHECK(fragment(extended + "vec4 unused = tint; }").count("Binding") == 1);
+  CHECK(fragment(extended + "bool on = false; if (on) color = tint; }").count("Binding") == 0);
+  CHECK(compute(R"(
+    struct Pair { int a, b; };
+    layout(binding = 2) uniform Source { Pair pair; };
+    void main() { Pair unused = pair; })")
+            .count("Binding") == 1);
+}
+
+TEST_CASE("globals: a reference may be cast to one with storage-only members") {
+  CHECK(compute(R"(
+    #extension GL_EXT_buffer_reference : require
+    #extension GL_EXT_shader_16bit_storage : require
+    layout(buffer_reference) buffer Wide { int whole; };
+    layout(buffer_reference) buffer Narrow { int16_t halves[2]; };
+    layout(push_constant) uniform Push { Wide wide; };
+    void main() { data[0] = int(Narrow(wide).halves[1]); })")
+            .count("OpBitcast") == 1);
+}
+
 TEST_CASE("globals: unused resources, types and capabilities go, and a stage's interface stays") {
   const std::string_view code = "void main() { double unused = double(uv.x) + textureSize(image, 0).x; }";
   const Optimized shader = fragment(code);
