@@ -1,6 +1,7 @@
 #include "config/project.hpp"
 
 #include <algorithm>
+#include <filesystem>
 #include <functional>
 
 #include "config/words.hpp"
@@ -58,6 +59,12 @@ Result<const Shader*> Project::find_shader(std::string_view name) const {
   const auto found = std::ranges::find(shaders, name, &Shader::name);
   if (found != shaders.end()) return &*found;
   return fail("unknown shader {}{}", quote(name), suggest_or_list(name, names_of(shaders)));
+}
+
+std::string Project::shorten(const std::string& path) const {
+  const std::string folder = (std::filesystem::absolute(root) / "").lexically_normal();
+  if (!(path + '/').starts_with(folder)) return path;
+  return path.size() > folder.size() ? path.substr(folder.size()) : ".";
 }
 
 std::string Project::resolve(std::string_view path) const {

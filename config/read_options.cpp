@@ -41,7 +41,7 @@ std::optional<std::string> read_folder(Reader& reader, const Node& node, const P
     reader.warn(node.place, fmt::format("there is no folder {}{}", quote(*folder),
                                         suggest_neighbour(project.resolve(*folder))));
   }
-  return folder;
+  return folder ? std::optional(project.shorten(*folder)) : std::nullopt;
 }
 
 std::vector<Mount> read_mounts(Reader& reader, const Node& map, const Project& project) {

@@ -53,8 +53,8 @@ class ShaderReader {
       stage_ = static_cast<Stage>(reader_.choice(*stage, "stage", stage_names).value_or(0));
     }
     const std::optional<std::string> source = reader_.path(*source_);
-    if (source && is_glob()) add_matches(*source);
-    if (source && !is_glob()) add(shader_.name, *source);
+    if (source && is_glob()) add_matches(project_.shorten(*source));
+    if (source && !is_glob()) add(shader_.name, project_.shorten(*source));
     return std::move(shaders_);
   }
 

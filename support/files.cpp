@@ -46,10 +46,11 @@ Result<std::string> read_file(const std::string& path) {
   return content;
 }
 
-Result<void> replace_file(const std::string& path, std::string_view content) {
-  // A rename would put a plain file in the place of /dev/null or of a pipe.
+Result<void> replace_file(const std::string& path, std::string_view content, Link link) {
+  // A rename would put a plain file in the place of /dev/null, of a pipe or of a link such as /dev/stdout.
   struct stat status{};
-  const bool in_place = ::stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode);
+  const bool exists = (link == Link::follow ? ::lstat : ::stat)(path.c_str(), &status) == 0;
+  const bool in_place = exists && !S_ISREG(status.st_mode);
   const std::string written = in_place ? path : fmt::format("{}.{}.tmp", path, ::gettid());
   const int file = ::open(written.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
   if (file < 0) return cannot("write", path, errno);

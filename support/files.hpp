@@ -9,7 +9,10 @@ namespace baker {
 
 Result<std::string> read_file(const std::string& path);
 
+/// What to do about a symbolic link to a file. One that the user names is followed, and written in place.
+enum class Link : bool { follow, replace };
+
 /// Writes beside `path` and renames, so that a reader sees the old content or the new, never a part.
-Result<void> replace_file(const std::string& path, std::string_view content);
+Result<void> replace_file(const std::string& path, std::string_view content, Link link = Link::follow);
 
 }  // namespace baker

@@ -166,12 +166,12 @@ class Batch {
       if (take_from_cache(open)) continue;
       waiting.push_back(attempt);
       for (Variant& variant : open.unit.variants) {
-        if (control_.goal == Goal::binaries && std::ranges::count(job.variants, variant) == 0) {
-          job.variants.push_back(std::move(variant));
-        }
+        if (std::ranges::count(job.variants, variant) == 0) job.variants.push_back(std::move(variant));
       }
     }
     if (waiting.empty()) return;
+    // Of the errors that a user can make, only a constant's bad value takes the back end to find.
+    if (control_.goal == Goal::errors && job.variants == std::vector<Variant>(1)) job.variants.clear();
     if (waiting.front().unit != leader.attempt.unit) leader = open_unit(waiting.front());
     job.source = preprocessor_.text(leader.unit.source, leader.unit.options);
 

@@ -81,10 +81,11 @@ ShaderReport report_on(const config::Project& project, const ShaderUnits& units,
   const auto& [shader, permutations] = *units.selection;
   const auto outcomes = std::span(result.outcomes).subspan(units.first_position, permutations.size());
   const auto summaries = std::span(result.summaries).subspan(units.first_unit, units.groups.size());
-  return {.outcomes = {outcomes.begin(), outcomes.end()},
-          .problems = find_problems(project, *shader, permutations, outcomes),
-          .axis_warnings = find_axis_warnings(project, *shader, units.macro_names, summaries),
-          .inputs = inputs_of(summaries, files)};
+  return {
+      .outcomes = {outcomes.begin(), outcomes.end()},
+      .problems = find_problems(project, *shader, permutations, outcomes),
+      .axis_warnings = find_axis_warnings(project, *units.selection, units.macro_names, summaries, outcomes),
+      .inputs = inputs_of(summaries, files)};
 }
 
 Counts count(const BatchResult& result) {

@@ -55,7 +55,7 @@ class BinarySink {
 
 enum class Goal : uint8_t {
   binaries,
-  errors,   ///< Run only the front end, on whole sources.
+  errors,   ///< Compile whole sources, and run the back end only to bind constants.
   look_up,  ///< Compile nothing.
 };
 

@@ -17,9 +17,11 @@ Result<std::optional<FileContent>> ProjectFiles::read(const std::string& path) {
   const int64_t moment = wall_clock();
   const std::optional<FileStamp> stamp = stamp_of(resolved);
   if (!stamp) return std::nullopt;
+  std::error_code error;
+  if (!std::filesystem::is_regular_file(resolved, error))
+    return fail("cannot read {}: it is not a regular file", resolved);
   Result<std::string> bytes = read_file(resolved);
   if (!bytes) return failure_of(bytes);
-  std::error_code error;
   FileContent content{std::move(*bytes), std::filesystem::canonical(resolved, error)};
   if (error) return fail("cannot read {}: {}", resolved, error.message());
 

@@ -19,10 +19,10 @@ bool is_intact(const std::string& path, Written& file) {
 }
 
 Result<Written> write_output(const std::string& path, std::string_view bytes, const Hash& content) {
-  if (!replace_file(path, bytes)) {
+  if (!replace_file(path, bytes, Link::replace)) {
     std::error_code ignored;  // The second try says what is wrong.
     fs::create_directories(fs::path(path).parent_path(), ignored);
-    if (const Result<void> done = replace_file(path, bytes); !done) return failure_of(done);
+    if (const Result<void> done = replace_file(path, bytes, Link::replace); !done) return failure_of(done);
   }
   return Written{content, stamp_of(path)};
 }

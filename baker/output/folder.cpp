@@ -173,7 +173,7 @@ Hash Folder::shaders_hash(const std::vector<engine::Selection>& shaders) const {
   return hash_bytes(names);
 }
 
-/// Empty when there is none, or when the record shows that the damaged one is ours to replace.
+/// Empty when there is none, or only the start of one of ours.
 Result<Index> Folder::read_index() const {
   const std::string path = path_of(index_name);
   if (stamp_of(path)) {
@@ -181,7 +181,7 @@ Result<Index> Folder::read_index() const {
     if (!text) return failure_of(text);
     Result<Index> index = parse_index(*text);
     if (index) return index;
-    if (!record_.index && !text->empty()) {
+    if (!is_cut_short(*text)) {
       return fail("{} is in the way: {}; remove it, or choose another folder", path, index.error().message);
     }
   }

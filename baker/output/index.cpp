@@ -9,6 +9,11 @@ namespace {
 
 constexpr int format_version = 1;
 
+std::string opening() {
+  return fmt::format("{{\n  \"generator\": \"baker\",\n  \"version\": {},\n  \"shaders\": {{",
+                     format_version);
+}
+
 std::string to_json(const IndexAxis& axis) {
   return fmt::format(R"({{"name": {}, "values": {}, "default": {}}})", json_string(axis.name),
                      json_strings(axis.values), json_string(axis.default_value));
@@ -79,8 +84,7 @@ std::string binary_path(std::string_view shader, uint64_t index) {
 }
 
 std::string to_json(const Index& index) {
-  std::string text =
-      fmt::format("{{\n  \"generator\": \"baker\",\n  \"version\": {},\n  \"shaders\": {{", format_version);
+  std::string text = opening();
   const char* separator = "";
   for (const auto& [name, shader] : index) {
     text += fmt::format("{}\n    {}: {{\n      \"stage\": {},\n      \"axes\": [",
@@ -95,6 +99,10 @@ std::string to_json(const Index& index) {
   }
   text += "\n  }\n}\n";
   return text;
+}
+
+bool is_cut_short(std::string_view text) {
+  return opening().starts_with(text) || (text.starts_with(opening()) && !nlohmann::json::accept(text));
 }
 
 Result<Index> parse_index(std::string_view text) try {

@@ -38,5 +38,7 @@ std::string binary_path(std::string_view shader, uint64_t index);
 std::string to_json(const Index& index);
 /// Fails for anything that `to_json` would not have written, above all a name that leaves the folder.
 Result<Index> parse_index(std::string_view text);
+/// Whether it starts as `to_json` does, and is no whole JSON.
+bool is_cut_short(std::string_view text);
 
 }  // namespace baker::output

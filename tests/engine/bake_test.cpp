@@ -139,6 +139,13 @@ void main() { result = taps + 100 * WIDE; }
   CHECK(changed.failed == 2);
   CHECK(changed.err.contains("in 2 of 6 permutations of blur, all with TAPS=2.5"));
   CHECK(project.files() == project.fresh_files());
+  CHECK(project.baker({"check"}).err.contains("all with TAPS=2.5"));
+
+  CHECK_FALSE(baked.err.contains("warning"));
+  project.edit("baker.yaml", "constant_id: 0", "constant_id: 1");
+  const std::string warning = "blur never reads the axis TAPS: it uses no constant with constant_id = 1";
+  CHECK(project.bake().err.contains(warning));
+  CHECK(project.baker({"check"}).err.contains(warning));
 }
 
 TEST_CASE("bake: a crash of the compiler fails only its permutation") {
@@ -204,6 +211,21 @@ TEST_CASE("bake: an output that cannot be written is a failure, and the rest are
   CHECK(baked.written == Project::permutations - 1);
   CHECK(baked.err.contains("cannot write out/mesh/3.spv: Is a directory"));
   CHECK(project.bake().status == 1);
+}
+
+TEST_CASE("bake: absolute paths into the project give the debug binaries that relative ones do") {
+  const Project project;
+  project.edit("baker.yaml", "shaders:", "debug: true\nshaders:");
+  const auto relative = project.fresh_files();
+  project.edit("baker.yaml", "[lib]", "['" + project.path("lib") + "']");
+  project.edit("baker.yaml", "src/mesh.frag", project.path("src/mesh.frag"));
+  CHECK(project.fresh_files() == relative);
+}
+
+TEST_CASE("bake: a pipe in an include's place is an error, not a wait") {
+  const Project project;
+  project.run({"mkfifo", "src/light.glsl"});
+  CHECK(project.bake().err.contains("it is not a regular file"));
 }
 
 TEST_CASE("bake: it warns of an axis that is never read and of a bool under ifdef") {

@@ -204,6 +204,7 @@ TEST_CASE("incremental: an index that baker did not write is neither replaced no
   const std::string text = GENERATE(
       R"({"name": "my site"})", R"({"generator": "baker", "version": 2})",
       R"({"generator": "baker", "version": 1, "shaders": {"../src": {"stage": "frag", "axes": [], "permutations": []}}})");
+  if (GENERATE(false, true)) REQUIRE(project.bake().status == 0);
   project.write("out/index.json", text);
   const Baked baked = project.bake();
   CHECK(baked.status == 1);

@@ -14,6 +14,17 @@ TEST_CASE("files: replacing leaves the new content and nothing beside it") {
   CHECK(folder.run({"ls"}).out == "a\n");
 }
 
+TEST_CASE("files: a link is written through, unless it is to be replaced") {
+  test::Scratch folder;
+  folder.write("target", "old");
+  folder.run({"ln", "-s", "target", "link"});
+  REQUIRE(replace_file(folder.path("link"), "through"));
+  CHECK(folder.read("target") == "through");
+  REQUIRE(replace_file(folder.path("link"), "instead", Link::replace));
+  CHECK(folder.read("target") == "through");
+  CHECK(folder.read("link") == "instead");
+}
+
 TEST_CASE("files: a failure names the file and the cause") {
   test::Scratch folder;
   CHECK_THAT(read_file(folder.path("absent")).error().message,
