@@ -84,11 +84,13 @@ constexpr RuleIndex index_rules() {
 
 constexpr RuleIndex rule_index = index_rules();
 
+#ifndef __SANITIZE_ADDRESS__  // Under its sanitizers, GCC cannot compare a function with null at compile time.
 constexpr bool uses_only_matched_names(const FoldRule& rule) {
   return rule.when != nullptr || (rule.result.names() & ~rule.match.names()) == 0;
 }
 static_assert(std::ranges::all_of(patterns::integer_rules, uses_only_matched_names));
 static_assert(std::ranges::all_of(patterns::float_rules, uses_only_matched_names));
+#endif
 
 /// The flags for the rule's new statements, or nothing if a matched statement forbids the rewrite.
 /// NoSignedWrap and NoUnsignedWrap are dropped, since they need not hold for the regrouped operands.
