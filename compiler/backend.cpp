@@ -38,7 +38,9 @@ Result<Binary> make_variant(ir::Pipeline pipeline, const Variant& variant, const
   try {
     Result<Words> words = std::move(pipeline).finish(variant);
     if (!words) return failure_of(words);
-    const Result<void> valid = options.validate ? ir::validate_spirv(*words, options.target) : Result<void>();
+    const ir::Layouts layouts = variant.empty() ? ir::Layouts::unchanged : ir::Layouts::resized;
+    const Result<void> valid =
+        options.validate ? ir::validate_spirv(*words, options.target, layouts) : Result<void>();
     if (valid) return Binary{.words = std::move(*words)};
     // A value can break a module that is otherwise good, as a zero does for the length of an array.
     if (!variant.empty())

@@ -14,6 +14,9 @@ namespace baker::config {
 struct LoadSettings {
   std::string profile;                      ///< Empty for none.
   std::vector<std::string_view> lowerings;  ///< The names that `lower` may hold, beside "all".
+  /// Only warn of a source that is not there, so that a daemon goes on serving the other shaders as they are
+  /// now.
+  bool allows_missing_sources = false;
 };
 
 struct LoadedManifest {

@@ -101,8 +101,9 @@ class ShaderReader {
       reader_.error(source_->place,
                     fmt::format("{} is a key of a shader; indent it below one", quote(source)));
     } else if (!is_file(path)) {
-      reader_.error(source_->place,
-                    fmt::format("there is no file {}{}", quote(source), suggest_neighbour(path)));
+      const auto report = reader_.settings().allows_missing_sources ? &Reader::warn : &Reader::error;
+      (reader_.*report)(source_->place,
+                        fmt::format("there is no file {}{}", quote(source), suggest_neighbour(path)));
     } else if (!node_.find("language") && std::ranges::any_of(other_languages, is_extension)) {
       reader_.error(source_->place,
                     fmt::format("{} is not GLSL, the only supported language", quote(source)));

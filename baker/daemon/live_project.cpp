@@ -23,8 +23,8 @@ LiveProject::Snapshot LiveProject::current() {
   const std::optional<FileStamp> stamp = stamp_of(manifest_);
   if (stamp && stamp == trusted_stamp_) return snapshot_;
   reload();
-  // Globs, and mistakes such as a missing source, depend on more than the text.
-  const bool text_decides = !has_errors(snapshot_.diagnostics) && snapshot_.project->globbed_folders.empty();
+  // Globs, and messages such as that of a missing source, depend on more than the text.
+  const bool text_decides = snapshot_.diagnostics.empty() && snapshot_.project->globbed_folders.empty();
   trusted_stamp_ = text_decides && stamp && stamp->settled_by(moment) ? stamp : std::nullopt;
   return snapshot_;
 }

@@ -19,7 +19,9 @@ class LiveProject {
   };
 
   LiveProject(std::string manifest, config::LoadSettings settings)
-      : manifest_(std::move(manifest)), settings_(std::move(settings)) {}
+      : manifest_(std::move(manifest)), settings_(std::move(settings)) {
+    settings_.allows_missing_sources = true;
+  }
 
   /// Looks at the disk on each call. For any thread.
   Snapshot current();
@@ -28,7 +30,7 @@ class LiveProject {
   void reload();
 
   const std::string manifest_;
-  const config::LoadSettings settings_;
+  config::LoadSettings settings_;
   std::mutex mutex_;
   Snapshot snapshot_;
   std::string good_text_;

@@ -1,6 +1,7 @@
 #include "baker/engine/axis_warnings.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <map>
 
 namespace baker::engine {
@@ -20,17 +21,22 @@ bool steers_the_manifest(const config::Shader& shader, uint32_t axis) {
 
 using Uses = std::map<std::string_view, const MacroUse*>;
 
-/// Whether its values were compared, and gave the same binaries. A wrong `constant_id` shows in no other way.
-bool changes_nothing(const config::Axis& axis, std::span<const config::Permutation> permutations,
-                     std::span<const Outcome> outcomes) {
-  std::map<uint64_t, Hash> binaries;  // By the other axes' values.
+/// Whether its values were compared, and each gave the same `result`.
+bool changes_nothing(const config::Axis& axis, const Selection& selection, std::span<const Outcome> outcomes,
+                     Hash Outcome::* result) {
+  std::map<uint64_t, Hash> results;  // By the other axes' values.
   for (size_t at = 0; at < outcomes.size(); ++at) {
-    const uint64_t index = permutations[at].index;
+    const uint64_t index = selection.permutations[at].index;
     const auto known =
-        binaries.try_emplace(index - axis.position_in(index) * axis.stride, outcomes[at].binary).first;
-    if (!outcomes[at].succeeded() || known->second != outcomes[at].binary) return false;
+        results.try_emplace(index - axis.position_in(index) * axis.stride, outcomes[at].*result).first;
+    if (!outcomes[at].succeeded() || known->second != outcomes[at].*result) return false;
   }
-  return binaries.size() < outcomes.size();
+  return results.size() < outcomes.size();
+}
+
+bool is_word(const config::AxisValue& value) {
+  return value.macros.size() == 1 && value.macros[0].value == value.name &&
+         std::isalpha(static_cast<unsigned char>(value.name[0])) != 0;
 }
 
 bool is_read(const config::Axis& axis, const Uses& uses) {
@@ -62,14 +68,21 @@ std::vector<Diagnostic> find_axis_warnings(const config::Project& project, const
   std::vector<Diagnostic> warnings;
   for (uint32_t at = 0; at < shader.axes.size(); ++at) {
     const config::Axis& axis = shader.axes[at];
-    if (seen_all && !is_read(axis, uses) && !steers_the_manifest(shader, at)) {
-      warnings.push_back({Severity::warning, project.manifest, axis.place.line, axis.place.column,
-                          fmt::format("{} never reads the axis {}", shader.name, axis.name)});
-    }
-    if (seen_all && axis.constant_id && changes_nothing(axis, selection.permutations, outcomes)) {
-      warnings.push_back({Severity::warning, project.manifest, axis.place.line, axis.place.column,
-                          fmt::format("{} never reads the axis {}: it uses no constant with constant_id = {}",
-                                      shader.name, axis.name, *axis.constant_id)});
+    const auto warn = [&](std::string message) {
+      warnings.push_back(
+          {Severity::warning, project.manifest, axis.place.line, axis.place.column, std::move(message)});
+    };
+    if (seen_all && !steers_the_manifest(shader, at)) {
+      if (!is_read(axis, uses)) {
+        warn(fmt::format("{} never reads the axis {}", shader.name, axis.name));
+      } else if (axis.constant_id && changes_nothing(axis, selection, outcomes, &Outcome::binary)) {
+        warn(fmt::format("{} never reads the axis {}: it uses no constant with constant_id = {}", shader.name,
+                         axis.name, *axis.constant_id));
+      } else if (std::ranges::all_of(axis.values, is_word) &&
+                 changes_nothing(axis, selection, outcomes, &Outcome::key)) {
+        warn(fmt::format("the axis {} changes nothing in {}; to `#if`, each of its words is 0", axis.name,
+                         shader.name));
+      }
     }
     const auto use = uses.find(axis.name);
     if (axis.kind == config::AxisKind::boolean && !axis.constant_id && use != uses.end() &&

@@ -39,16 +39,11 @@ ShaderRecord record_of(const engine::Selection& selection, engine::ShaderReport 
   return record;
 }
 
-IndexShader entry_of(const config::Shader& shader, const ShaderRecord& record, const Index& before) {
+/// What an interrupted bake did not reach is left out, and so removed: its old file may be another program.
+IndexShader entry_of(const config::Shader& shader, const ShaderRecord& record) {
   IndexShader entry = index_entry(shader);
-  const auto old = before.find(shader.name);
   for (const PermutationRecord& each : record.permutations) {
     if (each.output) entry.binaries.emplace_hint(entry.binaries.end(), each.index, each.output->content);
-    // An interrupted bake leaves the old file, and the index must go on owning it.
-    if (each.origin == Origin::unfinished && old != before.end() &&
-        old->second.binaries.contains(each.index)) {
-      entry.binaries[each.index] = old->second.binaries.at(each.index);
-    }
   }
   return entry;
 }
@@ -154,7 +149,7 @@ void Folder::publish(const config::Project& project, const std::vector<engine::S
   const bool all = shaders.size() == project.shaders.size();
   Index after = all ? Index() : before;
   for (const engine::Selection& each : shaders) {
-    after[each.shader->name] = entry_of(*each.shader, *record_.find(each.shader->name), before);
+    after[each.shader->name] = entry_of(*each.shader, *record_.find(each.shader->name));
   }
   remove_stale(owned, after, all);
   write_index(after);

@@ -27,9 +27,12 @@ std::unexpected<Error> failure_from(spv_diagnostic diagnostic) {
 
 }  // namespace
 
-Result<void> validate_spirv(std::span<const uint32_t> words, std::optional<Target> target) {
+Result<void> validate_spirv(std::span<const uint32_t> words, std::optional<Target> target, Layouts layouts) {
   const Owned<spv_validator_options> options(spvValidatorOptionsCreate(), spvValidatorOptionsDestroy);
-  spvValidatorOptionsSetSkipBlockLayout(options.get(), true);
+  spvValidatorOptionsSetSkipBlockLayout(options.get(), layouts == Layouts::unchanged);
+  spvValidatorOptionsSetScalarBlockLayout(options.get(),
+                                          true);  // The most lenient rules still find an overlap.
+  spvValidatorOptionsSetWorkgroupScalarBlockLayout(options.get(), true);
   spvValidatorOptionsSetFriendlyNames(options.get(), false);  // Naming every id costs a second parse.
   spv_const_binary_t binary{words.data(), words.size()};
   spv_diagnostic diagnostic = nullptr;

@@ -10,8 +10,12 @@
 
 namespace baker::ir {
 
-/// By the target's rules, or SPIR-V's universal ones. Block layouts are not checked: we never change one.
-Result<void> validate_spirv(std::span<const uint32_t> words, std::optional<Target> target = std::nullopt);
+/// No pass changes a block's layout, so those checks are skipped. Binding a constant can resize an array.
+enum class Layouts : bool { unchanged, resized };
+
+/// Without a target, by SPIR-V's universal rules.
+Result<void> validate_spirv(std::span<const uint32_t> words, std::optional<Target> target = std::nullopt,
+                            Layouts layouts = Layouts::unchanged);
 
 Result<std::string> disassemble(std::span<const uint32_t> words);
 /// Gives a module of SPIR-V 1.6.

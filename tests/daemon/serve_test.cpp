@@ -163,6 +163,10 @@ TEST_CASE("serve: a manifest applies live, and a broken one leaves the last good
   CHECK(broken["diagnostics"].dump().contains("unknown key 'taget'; did you mean 'target'?"));
   CHECK(daemon.get("/v1/shaders/more/two.comp").status == 200);
 
+  project.write("baker.yaml", std::string(manifest) + "  gone: gone.comp\n  added: more/one.comp\n");
+  CHECK(daemon.get("/v1/shaders/gone").status == 422);
+  CHECK(daemon.get("/v1/shaders/added").status == 200);
+
   project.write("baker.yaml", manifest);
   CHECK(status_with(daemon, "permutations", 5)["manifest"]["valid"] == true);
 }

@@ -213,6 +213,29 @@ TEST_CASE("bake: an output that cannot be written is a failure, and the rest are
   CHECK(project.bake().status == 1);
 }
 
+TEST_CASE("bake: a constant may not make an array run into the next member of its block") {
+  const Project project;
+  project.write(
+      "baker.yaml",
+      "version: 1\nshaders: {a: {source: a.frag, permutations: {N: {values: [2, 5], constant_id: 0}}}}");
+  project.write("a.frag", R"(#version 450
+layout(constant_id = 0) const int count = 2;
+layout(binding = 0) uniform Block { float items[count]; float after; };
+layout(location = 0) out float result;
+void main() { result = items[1] + after; }
+)");
+  const Baked baked = project.bake();
+  CHECK(baked.failed == 1);
+  CHECK(baked.err.contains("overlaps"));
+}
+
+TEST_CASE("bake: it warns of words that an #if cannot tell apart") {
+  const Project project;
+  project.edit("baker.yaml", "LIT: bool", "LIT: [false, true]");
+  CHECK(
+      project.bake().err.contains("the axis LIT changes nothing in mesh; to `#if`, each of its words is 0"));
+}
+
 TEST_CASE("bake: absolute paths into the project give the debug binaries that relative ones do") {
   const Project project;
   project.edit("baker.yaml", "shaders:", "debug: true\nshaders:");
