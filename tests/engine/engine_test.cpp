@@ -4,6 +4,7 @@
 #include <catch2/catch.hpp>
 #include <set>
 
+#include "baker/output/folder.hpp"
 #include "cache/cache.hpp"
 #include "compiler/job.hpp"
 #include "config/manifest.hpp"
@@ -93,6 +94,16 @@ TEST_CASE("engine: the longest job goes first, and a cancelled bake keeps what i
   CHECK(report.counts.compiled == 1);
   CHECK(report.shaders[0].outcomes[3].origin == Origin::compiled);  // Lit and fogged.
   CHECK(engine.bake(loaded.project, loaded.all).counts.compiled == test::Project::programs - 1);
+}
+
+TEST_CASE("engine: a cancelled bake leaves no old binary in the folder") {
+  Loaded loaded;
+  REQUIRE(loaded.folder.bake().status == 0);
+  Engine engine({});
+  output::Folder folder({loaded.folder.path("out"), loaded.folder.path("baker.yaml")}, nullptr);
+  REQUIRE(folder.bake(engine, loaded.project, {}, loaded.all, {.cancelled = [] { return true; }}));
+  CHECK(loaded.folder.files().size() == 1);
+  CHECK_FALSE(loaded.folder.read("out/index.json").contains(".spv"));
 }
 
 TEST_CASE("engine: a job that takes too long is stopped, and is not cached") {
