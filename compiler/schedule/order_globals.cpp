@@ -9,7 +9,12 @@ namespace baker::ir {
 bool order_globals(PassContext& context) {
   Module& module = context.module;
   Fingerprints prints(module);
-  const auto print = [&](Id id) { return prints.of(id); };
+  // Variables that share a location keep their order, since drivers let that decide between them.
+  const auto print = [&](Id id) {
+    const Annotation* location = module.find_annotation(id, Decoration::Location);
+    return location != nullptr ? uint64_t{location->literals[0]} << 32 | module[id].literals[0]
+                               : prints.of(id);
+  };
   const std::vector<Id> before = module.globals;
   std::erase_if(module.globals, [&](Id id) {
     const Op op = module[id].op;

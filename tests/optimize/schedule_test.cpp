@@ -25,6 +25,16 @@ TEST_CASE("scheduling: equal programs get equal bytes") {
   CHECK(Optimized(plain.words, {}).words == plain.words);
 }
 
+TEST_CASE("scheduling: variables that share a location keep their order") {
+  const std::string first = "layout(location = 1, component = 0) in float a;";
+  const std::string second = "layout(location = 1, component = 2) in vec2 b;";
+  for (const bool swapped : {false, true}) {
+    const std::string uses = swapped ? "color.xy = b; color.z = a;" : "color.z = a; color.xy = b;";
+    const Optimized shader = fragment(first + second + "void main() {" + uses + "}");
+    CHECK((shader.text.find("Component 2") < shader.text.find("Component 0")) == swapped);
+  }
+}
+
 TEST_CASE("code motion: an invariant value leaves its loop, unless it is guarded") {
   const Optimized shader = compute(R"(void main() {
     int a = data[0], b = data[1];
