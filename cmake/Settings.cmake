@@ -27,5 +27,12 @@ if(BAKER_SANITIZERS)
   target_link_options(baker_settings INTERFACE -fsanitize=${BAKER_SANITIZERS})
 endif()
 
+# glslang is built without RTTI, which UBSan's check of object types needs.
+function(baker_uses_glslang)
+  if(BAKER_SANITIZERS)
+    set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS -fno-sanitize=vptr)
+  endif()
+endfunction()
+
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)

@@ -22,6 +22,7 @@ add_library(baker_compiler STATIC
   source/prune.cpp
   source/translation.cpp
 )
+baker_uses_glslang(frontend/glslang.cpp)
 target_link_libraries(baker_compiler
   PUBLIC baker_support
   PRIVATE glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits SPIRV-Tools-opt)

@@ -20,3 +20,4 @@ add_library(baker_test_shaders STATIC compute.cpp device.cpp lavapipe.cpp spirv.
 target_link_libraries(baker_test_shaders
   PUBLIC baker_settings Vulkan::Vulkan
   PRIVATE glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits SPIRV-Tools-opt)
+baker_uses_glslang(spirv.cpp)
