@@ -313,14 +313,14 @@ TEST_CASE("int64: values derived from 32-bit specialization constants") {
     })");
 }
 
+#ifdef BAKER_HAS_GLSLANG_16
 TEST_CASE("int64: types of newer extensions are refused, and left alone by `all`") {
   std::vector<Words> modules;
-  try {
-    modules.push_back(compile_with_types(R"(
+  modules.push_back(compile_with_types(R"(
       #extension GL_EXT_bfloat16 : require
       layout(binding = 0) buffer Storage { int64_t whole; bfloat16_t brief; };
       void main() { brief = bfloat16_t(whole); })"));
-    modules.push_back(compile_with_types(R"(
+  modules.push_back(compile_with_types(R"(
       #extension GL_NV_cooperative_vector : require
       layout(binding = 0) buffer Storage { u64vec3 raw[]; };
       void main() {
@@ -328,12 +328,9 @@ TEST_CASE("int64: types of newer extensions are refused, and left alone by `all`
         coopVecLoadNV(vector, raw, 0);
         coopVecStoreNV(vector, raw, 32);
       })"));
-  } catch (const std::runtime_error& error) {
-    REQUIRE(std::string_view(error.what()).contains("extension not supported"));
-    WARN("Skipped: this glslang is too old");
-  }
   for (const Words& module : modules) {
     CHECK(refusal(module).starts_with("cannot lower int64: the shader has"));
     CHECK(refusal(module, {"all"}) == "");
   }
 }
+#endif
