@@ -41,7 +41,8 @@ Result<void> optimize_file(const Request& request, const std::string& input, con
   if (!binary) return failure_of(binary);
   if (binary->unoptimized_because.empty()) {
     // Optimizing can remove the invalid part of a module, and so hide that its producer is at fault.
-    const Result<void> valid = request.options.validate ? ir::validate_spirv(*words, request.options.target) : Result<void>();
+    const Result<void> valid =
+        request.options.validate ? ir::validate_spirv(*words, request.options.target) : Result<void>();
     if (!valid) return fail("invalid SPIR-V: {}", valid.error().message);
   } else {
     if (request.strict) return fail("not optimized: {}", binary->unoptimized_because);
@@ -54,14 +55,16 @@ Result<void> optimize_file(const Request& request, const std::string& input, con
 /// With several inputs, or when the output is a folder, each result keeps its input's file name.
 Result<std::vector<std::string>> plan_outputs(const Request& request) {
   std::error_code error;
-  if (request.inputs.size() == 1 && !request.output.ends_with('/') && !fs::is_directory(request.output, error)) {
+  if (request.inputs.size() == 1 && !request.output.ends_with('/') &&
+      !fs::is_directory(request.output, error)) {
     return std::vector{request.output};
   }
   std::vector<std::string> outputs;
   std::set<std::string> taken;
   for (const std::string& input : request.inputs) {
     outputs.push_back(fs::path(request.output) / fs::path(input).filename());
-    if (!taken.insert(outputs.back()).second) return fail("two inputs would both be written to {}", outputs.back());
+    if (!taken.insert(outputs.back()).second)
+      return fail("two inputs would both be written to {}", outputs.back());
   }
   fs::create_directories(request.output, error);
   if (error) return fail("cannot make the folder {}: {}", request.output, error.message());
@@ -76,13 +79,15 @@ int optimize_files(const Request& request, PassFlags& passes, unsigned thread_co
   const auto work = [&] {
     for (size_t index = next++; index < request.inputs.size(); index = next++) {
       const std::string& input = request.inputs[index];
-      if (const Result<void> done = optimize_file(request, input, (*outputs)[index], passes.observer(input)); !done) {
+      if (const Result<void> done = optimize_file(request, input, (*outputs)[index], passes.observer(input));
+          !done) {
         fmt::print(stderr, "{}: error: {}\n", input, done.error().message);
         status = exit_failed;
       }
     }
   };
-  std::vector<std::jthread> helpers(std::min<size_t>(passes.observes() ? 1 : thread_count, request.inputs.size()) - 1);
+  std::vector<std::jthread> helpers(
+      std::min<size_t>(passes.observes() ? 1 : thread_count, request.inputs.size()) - 1);
   for (std::jthread& helper : helpers) helper = std::jthread(work);
   work();
   helpers.clear();
@@ -98,8 +103,10 @@ int run_opt(Arguments& arguments) {
   std::string target;
   bool skip_validation = false;
   arguments.positionals("inputs", request.inputs, "SPIR-V files", Need::required);
-  arguments.option("-o,--output", "OUT", request.output, "The output file, or a folder for several", Need::required);
-  arguments.option("--optimize", "GOAL", level, "performance (the default, also -O), size (-Os) or none (-O0)");
+  arguments.option("-o,--output", "OUT", request.output, "The output file, or a folder for several",
+                   Need::required);
+  arguments.option("--optimize", "GOAL", level,
+                   "performance (the default, also -O), size (-Os) or none (-O0)");
   arguments.flag("-g,--debug", request.options.debug, "Keep names, lines and source text");
   arguments.option("--target-env", "ENV", target, "Validate for vulkan1.0 ... vulkan1.4 or opengl4.5");
   arguments.flag("--skip-validation", skip_validation, "Do not run SPIRV-Tools' validator");

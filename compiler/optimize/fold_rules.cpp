@@ -84,7 +84,8 @@ constexpr RuleIndex index_rules() {
 
 constexpr RuleIndex rule_index = index_rules();
 
-#ifndef __SANITIZE_ADDRESS__  // Under its sanitizers, GCC cannot compare a function with null at compile time.
+#ifndef __SANITIZE_ADDRESS__  // Under its sanitizers, GCC cannot compare a function with null at compile
+                              // time.
 constexpr bool uses_only_matched_names(const FoldRule& rule) {
   return rule.when != nullptr || (rule.result.names() & ~rule.match.names()) == 0;
 }
