@@ -174,3 +174,6 @@ VkPipeline Objects::keep(VkPipeline pipeline) {
 }
 
 }  // namespace baker::test
+
+// Lavapipe leaks a little whenever it is loaded. LeakSanitizer calls this by name.
+extern "C" const char* __lsan_default_suppressions() { return "leak:libvulkan_lvp"; }
