@@ -2,8 +2,6 @@ find_package(nlohmann_json CONFIG REQUIRED)
 
 baker_add_tests(daemon SERVICES
   SOURCES
-    running_daemon.cpp
     serve_test.cpp
-  LIBRARIES nlohmann_json::nlohmann_json
+  LIBRARIES baker_test_daemon nlohmann_json::nlohmann_json
 )
-add_dependencies(daemon_tests baker)

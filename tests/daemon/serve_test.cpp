@@ -7,7 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <thread>
 
-#include "tests/daemon/running_daemon.hpp"
+#include "tests/harness/running_daemon.hpp"
 
 namespace baker::test {
 namespace {

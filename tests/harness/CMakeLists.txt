@@ -21,3 +21,10 @@ target_link_libraries(baker_test_shaders
   PUBLIC baker_settings Vulkan::Vulkan
   PRIVATE glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits SPIRV-Tools-opt)
 baker_uses_glslang(spirv.cpp)
+
+find_package(nlohmann_json CONFIG REQUIRED)
+
+# For tests that start `baker serve`.
+add_library(baker_test_daemon STATIC running_daemon.cpp)
+target_link_libraries(baker_test_daemon PUBLIC baker_test_main PRIVATE nlohmann_json::nlohmann_json)
+add_dependencies(baker_test_daemon baker)

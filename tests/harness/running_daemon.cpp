@@ -1,4 +1,4 @@
-#include "tests/daemon/running_daemon.hpp"
+#include "tests/harness/running_daemon.hpp"
 
 #include <netinet/in.h>
 #include <sys/socket.h>
@@ -35,18 +35,18 @@ std::string Reply::header(const std::string& name) const {
   return head.substr(start, head.find('\r', start) - start);
 }
 
-RunningDaemon::RunningDaemon(const Scratch& folder, const std::string& token) {
+RunningDaemon::RunningDaemon(const Scratch& folder, const std::string& token, const std::string& flags) {
   const std::string program = program_path("baker");
   const std::string root = folder.path();
   const char* script = R"(cd "$1" && export XDG_RUNTIME_DIR="$1/run" BAKER_TOKEN="$2" &&
-                          exec "$0" serve --json -j2 --cache cache.db 2>daemon.log)";
+                          exec "$0" serve --json -j2 --cache cache.db $3 2>daemon.log)";
   int ends[2];
   if (::pipe(ends) != 0) throw std::runtime_error("cannot make a pipe");
   const Descriptor output(ends[0]);
   process_ = ::fork();
   if (process_ == 0) {
     ::dup2(ends[1], STDOUT_FILENO);
-    ::execlp("sh", "sh", "-c", script, program.c_str(), root.c_str(), token.c_str(), nullptr);
+    ::execlp("sh", "sh", "-c", script, program.c_str(), root.c_str(), token.c_str(), flags.c_str(), nullptr);
     ::_exit(127);
   }
   ::close(ends[1]);

@@ -18,8 +18,8 @@ struct Reply {
 /// Serves the baker.yaml of a folder on a free port. Its messages go to daemon.log there. Failures throw.
 class RunningDaemon {
  public:
-  /// With an empty token, the daemon chooses one.
-  explicit RunningDaemon(const Scratch& folder, const std::string& token = "");
+  /// With an empty token, the daemon chooses one. `flags` are more of serve's, with spaces between them.
+  explicit RunningDaemon(const Scratch& folder, const std::string& token = "", const std::string& flags = "");
   ~RunningDaemon();
   RunningDaemon(const RunningDaemon&) = delete;
   RunningDaemon& operator=(const RunningDaemon&) = delete;
@@ -27,6 +27,7 @@ class RunningDaemon {
   const std::string& address_file() const { return address_file_; }
   const std::string& token() const { return token_; }
   int port() const { return port_; }
+  int process() const { return process_; }
 
   /// Sends these very bytes, and reads until the daemon closes the connection.
   Reply send(const std::string& bytes) const;
