@@ -110,15 +110,23 @@ class Cache::Store {
 
 namespace {
 
+struct Contents {
+  Blob binary;
+  Blob reflection;
+};
+
 /// Stores `offered` unless a whole result is there, and returns the one that stands.
-Entry keep_first(Database& database, const NewEntry& offered, const Blob& blob) {
+Entry keep_first(Database& database, const NewEntry& offered, const Contents& contents) {
   const std::optional<Entry> first = read_entry(database, offered.key).value;
   const auto is_whole = [&](const Hash& content) {
+    if (content == Hash{}) return true;  // An entry without a reflection lacks nothing.
     const std::optional<Blob> stored = read_blob(database, content);
     return stored && unpack(*stored, content);
   };
-  if (first && is_whole(first->binary)) return *first;
-  if (!is_whole(offered.entry.binary)) write_blob(database, offered.entry.binary, blob);
+  if (first && is_whole(first->binary) && is_whole(first->reflection)) return *first;
+  if (!is_whole(offered.entry.binary)) write_blob(database, offered.entry.binary, contents.binary);
+  if (!is_whole(offered.entry.reflection))
+    write_blob(database, offered.entry.reflection, contents.reflection);
   write_entry(database, offered.key, offered.entry);
   return offered.entry;
 }
@@ -151,16 +159,17 @@ std::optional<std::string> Cache::read(const Hash& content) {
 }
 
 std::vector<Entry> Cache::store(std::span<const NewEntry> entries) {
-  std::vector<Blob> blobs;
+  std::vector<Contents> contents;
   std::vector<Entry> standing;
   for (const NewEntry& each : entries) {
-    blobs.push_back(pack(each.binary));
+    contents.push_back({pack(each.binary), pack(each.reflection)});
     standing.push_back(each.entry);
   }
   if (entries.empty()) return standing;
   std::vector<Entry> stored(entries.size());
   const bool committed = store_->transact(Transaction::Kind::write, [&](Database& database) {
-    for (size_t at = 0; at < entries.size(); ++at) stored[at] = keep_first(database, entries[at], blobs[at]);
+    for (size_t at = 0; at < entries.size(); ++at)
+      stored[at] = keep_first(database, entries[at], contents[at]);
   });
   return committed ? stored : standing;
 }

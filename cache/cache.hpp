@@ -20,6 +20,7 @@ struct Entry {
   std::string warnings;             ///< Bytes that the cache does not look into.
   std::string unoptimized_because;  ///< Empty unless optimizing was given up.
   bool shareable = true;            ///< False when it holds source text or debug information.
+  Hash reflection;                  ///< `hash_bytes` of the reflection, or `Hash{}` for none.
 
   bool operator==(const Entry&) const = default;
 };
@@ -27,7 +28,8 @@ struct Entry {
 struct NewEntry {
   Hash key;
   Entry entry;
-  std::string_view binary;  ///< The bytes that `entry.binary` is the hash of.
+  std::string_view binary;      ///< The bytes that `entry.binary` is the hash of.
+  std::string_view reflection;  ///< The same for `entry.reflection`.
 };
 
 /// A record that its writer may replace, such as what a bake knew of its inputs.
@@ -64,7 +66,7 @@ class Cache {
   std::optional<std::string> read(const Hash& content);
 
   /// Stores all in one transaction, compressing on the calling thread. The first result under a key wins
-  /// for as long as it is whole. Returns the entry that now stands for each key.
+  /// for as long as its binary and reflection are whole. Returns the entry that now stands for each key.
   std::vector<Entry> store(std::span<const NewEntry> entries);
 
   /// Checked against a checksum, like everything else.

@@ -37,12 +37,17 @@ void check_all(Database& database, Verification& result) {
   }
   check_each(database.query("SELECT key FROM entries"), "entry", result, [&](const Hash& key) {
     const std::optional<Entry> entry = read_entry(database, key).value;
-    return entry && read_blob(database, entry->binary);
+    return entry && read_blob(database, entry->binary) &&
+           (entry->reflection == Hash{} || read_blob(database, entry->reflection));
   });
-  check_each(database.query("SELECT hash FROM blobs"), "binary", result, [&](const Hash& content) {
+  const auto unpacks = [&](const Hash& content) {
     const std::optional<Blob> blob = read_blob(database, content);
     return blob && unpack(*blob, content);
-  });
+  };
+  check_each(database.query("SELECT hash FROM blobs WHERE hash NOT IN (SELECT reflection FROM entries)"),
+             "binary", result, unpacks);
+  check_each(database.query("SELECT hash FROM blobs WHERE hash IN (SELECT reflection FROM entries)"),
+             "reflection", result, unpacks);
   check_each(database.query("SELECT name FROM memos"), "memo", result,
              [&](const Hash& name) { return read_memo(database, name).value.has_value(); });
 }
@@ -55,9 +60,11 @@ Result<Statistics> read_statistics(const std::string& path) {
     figures = {
         .entries = database.number("SELECT count(*) FROM entries"),
         .unoptimized = database.number("SELECT count(*) FROM entries WHERE length(unoptimized) > 0"),
-        .binaries = database.number("SELECT count(*) FROM blobs"),
-        .binary_bytes = database.number("SELECT sum(size) FROM blobs"),
-        .stored_bytes = database.number("SELECT sum(length(data)) FROM blobs"),
+        .binaries = database.number("SELECT count(*) FROM blobs WHERE hash IN (SELECT binary FROM entries)"),
+        .binary_bytes =
+            database.number("SELECT sum(size) FROM blobs WHERE hash IN (SELECT binary FROM entries)"),
+        .stored_bytes =
+            database.number("SELECT sum(length(data)) FROM blobs WHERE hash IN (SELECT binary FROM entries)"),
         .memos = database.number("SELECT count(*) FROM memos"),
         .file_bytes = database.number("PRAGMA page_count") * database.number("PRAGMA page_size"),
     };

@@ -26,7 +26,8 @@ struct Verification {
   std::vector<std::string> damage;  ///< A sentence for each fault.
 };
 
-/// Checks SQLite's structures, every checksum and hash, and that each entry's binary is there.
+/// Checks SQLite's structures, every checksum and hash, and that each entry's binary and reflection are
+/// there.
 Verification verify(const std::string& path);
 
 }  // namespace baker::cache

@@ -47,9 +47,13 @@ std::string checksum(const Hash& key, std::initializer_list<std::string_view> fi
   return bytes_of(hash_bytes(hashes));
 }
 
-std::string checksum(const Hash& key, const Entry& entry, std::string_view reflection) {
-  return checksum(key, {bytes_of(entry.binary), reflection, entry.warnings, entry.unoptimized_because,
-                        entry.shareable ? "1" : "0"});
+std::string reflection_column(const Entry& entry) {
+  return entry.reflection == Hash{} ? "" : bytes_of(entry.reflection);
+}
+
+std::string checksum(const Hash& key, const Entry& entry) {
+  return checksum(key, {bytes_of(entry.binary), reflection_column(entry), entry.warnings,
+                        entry.unoptimized_because, entry.shareable ? "1" : "0"});
 }
 
 int64_t now() { return std::time(nullptr); }
@@ -115,17 +119,17 @@ Record<Entry> read_entry(Database& database, const Hash& key) {
       stored_key);
   if (!row.next()) return {};
   Entry entry{hash_of(row.bytes(0)).value_or(Hash{}), std::string(row.bytes(1)), std::string(row.bytes(2)),
-              row.number(3) != 0};
-  if (checksum(key, entry, row.bytes(4)) != row.bytes(5)) return {.damaged = true};
+              row.number(3) != 0, hash_of(row.bytes(4)).value_or(Hash{})};
+  if (checksum(key, entry) != row.bytes(5)) return {.damaged = true};
   return {std::move(entry)};
 }
 
 void write_entry(Database& database, const Hash& key, const Entry& entry) {
   database.run(
-      "REPLACE INTO entries (key, binary, warnings, unoptimized, shareable, checksum, last_used) "
-      "VALUES (?, ?, ?, ?, ?, ?, ?)",
-      bytes_of(key), bytes_of(entry.binary), entry.warnings, entry.unoptimized_because, entry.shareable,
-      checksum(key, entry, ""), now());
+      "REPLACE INTO entries (key, binary, reflection, warnings, unoptimized, shareable, checksum, last_used) "
+      "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+      bytes_of(key), bytes_of(entry.binary), reflection_column(entry), entry.warnings,
+      entry.unoptimized_because, entry.shareable, checksum(key, entry), now());
 }
 
 Blob pack(std::string_view content) {

@@ -46,6 +46,8 @@ struct Binary {
   Words words;
   /// Why optimizing was given up, in which case `words` is the input. Empty when all went well.
   std::string unoptimized_because;
+  /// JSON, as docs/reflection.md describes it. Only `run_job` asks for it.
+  std::string reflection;
 };
 
 /// Hooks for whoever debugs or measures the passes. They change no byte.

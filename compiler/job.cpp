@@ -4,6 +4,7 @@
 
 #include "compiler/frontend/glslang.hpp"
 #include "compiler/identity.hpp"
+#include "compiler/spirv/reflection.hpp"
 #include "support/serialize.hpp"
 
 namespace baker {
@@ -22,6 +23,9 @@ JobResult run_job(const Job& job) {
   const PassObserver clock{
       .ran = [&](std::string_view, double spent, bool) { result.pass_seconds += spent; }};
   result.binaries = run_backend(front.module, backend, job.variants, clock);
+  for (Result<Binary>& binary : result.binaries) {
+    if (binary) binary->reflection = unknown_reflection(binary->words);
+  }
   result.back_end_seconds = seconds(Clock::now() - middle);
   return result;
 }
