@@ -1,6 +1,6 @@
-# The sources become one list of bytes, since compilers limit the length of a string literal. Scripts go in this order.
+# The scripts are joined in this order into one module, so they share their names.
 set(style page.css)
-set(scripts page.js)
+set(scripts text.js connection.js status.js problems.js grid.js axes.js shaders.js page.js)
 
 set(embedded ${PROJECT_BINARY_DIR}/generated/baker/daemon/page/document.inc)
 add_custom_command(

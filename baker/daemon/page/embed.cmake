@@ -1,4 +1,5 @@
-# Puts STYLE and SCRIPTS into index.html, and writes the document to OUTPUT as character literals.
+# Puts STYLE and SCRIPTS into index.html, and writes the document to OUTPUT as character literals, since compilers
+# limit the length of a string literal.
 
 file(READ index.html document)
 file(READ ${STYLE} style)

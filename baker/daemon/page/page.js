@@ -1,1 +1,131 @@
-// The live page.
+// Signs in, and keeps the page current. An event only says that something is outdated; the page then asks for it, so
+// without events it makes no request.
+
+const TOKEN_KEY = "baker-token";
+const RETRY_MS = 1000;
+// The page rests this many times as long as a refresh took, which bounds what it costs the daemon in a large project.
+const REST_FACTOR = 4;
+const SHORTEST_REST_MS = 250;
+const LONGEST_REST_MS = 5000;
+
+const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+const shaders = new ShaderList(refresh);
+const outdated = { status: false, list: false };
+let connection = null;
+let refreshWanted = false;
+let refreshing = false;
+
+async function loadOutdated(from) {
+  const { status, list } = outdated;
+  outdated.status = outdated.list = false;
+  if (status) {
+    shaders.markOutdated();
+    const answer = await from.json("/v1/status");
+    showStatus(answer);
+    showProblems(answer);
+  }
+  if (list) shaders.replace((await from.json("/v1/shaders")).shaders);
+  await shaders.load(from);
+}
+
+async function refresh() {
+  refreshWanted = true;
+  if (refreshing) return;
+  refreshing = true;
+  while (refreshWanted && connection) {
+    refreshWanted = false;
+    const [from, start] = [connection, performance.now()];
+    // The next connection loads everything again.
+    await loadOutdated(from).catch(() => from.close());
+    const rest = REST_FACTOR * (performance.now() - start);
+    await sleep(Math.min(Math.max(rest, SHORTEST_REST_MS), LONGEST_REST_MS));
+  }
+  refreshing = false;
+}
+
+function invalidate({ list }) {
+  outdated.status = true;
+  outdated.list ||= list;
+  refresh();
+}
+
+function onOpen() {
+  byId("sign-in").hidden = true;
+  document.querySelector("main").hidden = false;
+  invalidate({ list: true });
+}
+
+function onEvent(name, data) {
+  if (name === "progress") showProgress(JSON.parse(data));
+  invalidate({ list: name === "manifest" || name === "reset" });
+}
+
+function askForToken({ refused }) {
+  sessionStorage.removeItem(TOKEN_KEY);
+  showState("");
+  document.querySelector("main").hidden = true;
+  byId("sign-in").hidden = false;
+  byId("refused").hidden = !refused;
+  byId("token").focus();
+}
+
+// Replaces the connection. A hidden tab holds none, since a browser has only six for each server.
+async function connect() {
+  connection?.close();
+  connection = null;
+  if (document.hidden) return;
+  const token = sessionStorage.getItem(TOKEN_KEY);
+  if (!token) return askForToken({ refused: false });
+
+  const mine = (connection = new Connection(token));
+  const failure = await mine.listen(onOpen, onEvent).catch((error) => error);
+  mine.close();
+  if (connection !== mine) return;
+  if (failure?.status === 401) return askForToken({ refused: true });
+  showState("gone");
+  await sleep(RETRY_MS);
+  if (connection === mine) connect();
+}
+
+// A fragment goes to no server. It is taken out of the address so that it is not bookmarked or shown.
+function takeTokenFromAddress() {
+  const [, encoded] = /^#token=(.*)/.exec(location.hash) ?? [];
+  if (encoded === undefined) return;
+  history.replaceState(null, "", location.pathname);
+  let token = encoded;
+  try {
+    token = decodeURIComponent(encoded);
+  } catch {
+    // It has a bare %, so it was not encoded.
+  }
+  sessionStorage.setItem(TOKEN_KEY, token);
+}
+
+function start() {
+  takeTokenFromAddress();
+  connect();
+}
+
+function redraw() {
+  showLegend();
+  shaders.draw();
+}
+
+byId("sign-in").addEventListener("submit", (event) => {
+  event.preventDefault();
+  sessionStorage.setItem(TOKEN_KEY, byId("token").value.trim());
+  byId("token").value = "";
+  connect();
+});
+byId("pause").addEventListener("click", () => {
+  const from = connection;
+  from?.request(isPaused() ? "/v1/resume" : "/v1/pause", "POST").catch(() => from.close());
+});
+document.addEventListener("visibilitychange", connect);
+addEventListener("hashchange", start);
+addEventListener("resize", redraw);
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw);
+
+redraw();
+start();
