@@ -15,6 +15,15 @@ int64_t nanoseconds(const timespec& time) {
   return std::clamp<int64_t>(time.tv_sec, -furthest, furthest) * second + time.tv_nsec;
 }
 
+std::optional<FileStamp> stamp_of_kind(const std::string& path, bool is_folder) {
+  struct stat status{};
+  if (::stat(path.c_str(), &status) != 0 || S_ISDIR(status.st_mode) != is_folder) return std::nullopt;
+  return FileStamp{.size = static_cast<uint64_t>(status.st_size),
+                   .inode = status.st_ino,
+                   .modified = nanoseconds(status.st_mtim),
+                   .changed = nanoseconds(status.st_ctim)};
+}
+
 }  // namespace
 
 bool FileStamp::settled_by(int64_t moment) const {
@@ -23,14 +32,8 @@ bool FileStamp::settled_by(int64_t moment) const {
   return std::max(modified, changed) + margin < moment;
 }
 
-std::optional<FileStamp> stamp_of(const std::string& path) {
-  struct stat status{};
-  if (::stat(path.c_str(), &status) != 0 || S_ISDIR(status.st_mode)) return std::nullopt;
-  return FileStamp{.size = static_cast<uint64_t>(status.st_size),
-                   .inode = status.st_ino,
-                   .modified = nanoseconds(status.st_mtim),
-                   .changed = nanoseconds(status.st_ctim)};
-}
+std::optional<FileStamp> stamp_of(const std::string& path) { return stamp_of_kind(path, false); }
+std::optional<FileStamp> stamp_of_folder(const std::string& path) { return stamp_of_kind(path, true); }
 
 int64_t wall_clock() {
   timespec now{};

@@ -23,6 +23,9 @@ struct FileStamp {
 /// Empty when there is nothing at `path`, or a folder. Links are followed.
 std::optional<FileStamp> stamp_of(const std::string& path);
 
+/// Changes when a name comes or goes in the folder. Empty when there is none.
+std::optional<FileStamp> stamp_of_folder(const std::string& path);
+
 int64_t wall_clock();
 
 }  // namespace baker

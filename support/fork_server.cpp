@@ -13,6 +13,7 @@
 
 #include <csignal>
 #include <cstring>
+#include <fstream>
 #include <optional>
 #include <system_error>
 
@@ -26,6 +27,9 @@ constexpr char prepare_command = 'p';
 constexpr char fork_command = 'f';
 constexpr char end_command = 'e';
 constexpr int low_priority_niceness = 15;
+constexpr int out_of_memory_status = 99;
+/// A call that is shorter is worth finishing even if no one waits for it.
+constexpr std::chrono::milliseconds long_call(500);
 
 std::unexpected<Error> cannot_start(int error) {
   return fail("could not be started: {}", std::generic_category().message(error));
@@ -92,14 +96,26 @@ int wait_for(int process) {
   return status;
 }
 
+void limit_memory(uint64_t more_bytes) {
+  uint64_t pages = 0;
+  std::ifstream("/proc/self/statm") >> pages;
+  rlimit limit{};
+  ::getrlimit(RLIMIT_AS, &limit);
+  limit.rlim_cur = std::min<rlim_t>(limit.rlim_cur, pages * ::getpagesize() + more_bytes);
+  ::setrlimit(RLIMIT_AS, &limit);
+}
+
 /// Returns the worker's process id, or minus an errno value.
-int fork_worker(const Descriptor& socket, bool low_priority,
+int fork_worker(const Descriptor& socket, const WorkerSettings& settings,
                 const std::function<std::string(std::string_view)>& work) {
   const int process = ::fork();
   if (process != 0) return process > 0 ? process : -errno;
   ::close(STDIN_FILENO);
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);  // One that hangs would not notice that its caller has gone.
-  if (low_priority) ::setpriority(PRIO_PROCESS, 0, low_priority_niceness);
+  if (settings.low_priority) ::setpriority(PRIO_PROCESS, 0, low_priority_niceness);
+  limit_memory(settings.memory_bytes);
+  // Not an exception, which a stream or a library might swallow, and then go on to a wrong result.
+  std::set_new_handler([] { ::_exit(out_of_memory_status); });
   while (const std::optional<std::string> request = receive_message(socket.number())) {
     if (!send_message(socket.number(), work(*request))) break;
   }
@@ -155,10 +171,10 @@ Result<void> ForkServer::prepare(std::string_view request) {
   return {};
 }
 
-Result<std::unique_ptr<WorkerProcess>> ForkServer::fork(bool low_priority) {
+Result<std::unique_ptr<WorkerProcess>> ForkServer::fork(const WorkerSettings& settings) {
   auto ends = socket_pair();
   if (!ends) return failure_of(ends);
-  const Result<int> process = ask(fork_command + serialize(low_priority), ends->second.number());
+  const Result<int> process = ask(fork_command + serialize(settings), ends->second.number());
   if (!process) return failure_of(process);
   if (*process < 0) return cannot_start(-*process);
   return std::make_unique<WorkerProcess>(shared_from_this(), std::move(ends->first), *process);
@@ -168,6 +184,7 @@ std::string ForkServer::end(int worker) {
   const Result<int> status = ask(end_command + serialize(worker));
   if (!status) return "crashed";
   if (WIFSIGNALED(*status)) return fmt::format("crashed ({})", ::sigdescr_np(WTERMSIG(*status)));
+  if (WEXITSTATUS(*status) == out_of_memory_status) return "ran out of memory; see --job-memory";
   return fmt::format("exited with status {}", WEXITSTATUS(*status));
 }
 
@@ -175,14 +192,21 @@ WorkerProcess::~WorkerProcess() {
   if (process_ != 0) server_->end(process_);
 }
 
-Result<std::string> WorkerProcess::call(std::string_view request, std::chrono::milliseconds time_limit) {
+Result<std::string> WorkerProcess::call(std::string_view request, std::chrono::milliseconds time_limit,
+                                        const std::function<bool()>& is_unwanted) {
   const bool sent = send_message(socket_.number(), request);
-  const bool late = sent && !has_news(socket_.number(), time_limit);
+  bool late = false;
+  for (auto left = time_limit; sent && !late && !has_news(socket_.number(), std::min(left, long_call));) {
+    left -= long_call;
+    late = left.count() <= 0 || (is_unwanted && is_unwanted());
+  }
   if (sent && !late) {
     if (std::optional<std::string> reply = receive_message(socket_.number())) return std::move(*reply);
   }
   const std::string fate = server_->end(std::exchange(process_, 0));
-  if (late) return fail("was stopped after {:g} s", std::chrono::duration<double>(time_limit).count());
+  if (late)
+    return fail("was stopped after {:g} s; see --job-timeout",
+                std::chrono::duration<double>(time_limit).count());
   return fail("{}", fate);
 }
 
@@ -201,7 +225,7 @@ void serve_forks(const std::function<void(std::string_view)>& prepare,
     if (command->front() == prepare_command) {
       prepare(argument);
     } else if (command->front() == fork_command) {
-      answer = fork_worker(passed, deserialize<bool>(argument).value(), work);
+      answer = fork_worker(passed, deserialize<WorkerSettings>(argument).value(), work);
     } else {
       const int worker = deserialize<int>(argument).value();
       ::kill(worker, SIGKILL);

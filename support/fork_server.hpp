@@ -17,6 +17,11 @@ namespace baker {
 
 class WorkerProcess;
 
+struct WorkerSettings {
+  bool low_priority = false;
+  uint64_t memory_bytes = 0;  ///< How much it may take beyond what it is born with.
+};
+
 /// Safe to share among threads. Its workers keep it alive.
 class ForkServer : public std::enable_shared_from_this<ForkServer> {
  public:
@@ -28,7 +33,7 @@ class ForkServer : public std::enable_shared_from_this<ForkServer> {
 
   /// Has the server run its `prepare`. Workers that are forked afterwards inherit the effect.
   Result<void> prepare(std::string_view request);
-  Result<std::unique_ptr<WorkerProcess>> fork(bool low_priority);
+  Result<std::unique_ptr<WorkerProcess>> fork(const WorkerSettings& settings);
 
  private:
   friend class WorkerProcess;
@@ -48,7 +53,9 @@ class WorkerProcess {
   ~WorkerProcess();
 
   /// An error says what became of the worker, as in "crashed (Segmentation fault)". It is then gone.
-  Result<std::string> call(std::string_view request, std::chrono::milliseconds time_limit);
+  /// `is_unwanted` may be empty. It is asked only of a call that takes long, and ends the worker.
+  Result<std::string> call(std::string_view request, std::chrono::milliseconds time_limit,
+                           const std::function<bool()>& is_unwanted);
   /// False for one that was ended from outside while it had nothing to do.
   bool is_alive() const;
 

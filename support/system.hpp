@@ -21,6 +21,11 @@ std::optional<std::string> user_cache_folder();
 /// The width of the terminal that standard error goes to, if it is one that can redraw a line.
 std::optional<unsigned> terminal_columns();
 
+bool prints_to_terminal();
+
+/// Raises the limit on open files and sockets as far as it may, and returns it.
+size_t raise_descriptor_limit();
+
 /// From now on the first Ctrl-C or SIGTERM only makes `interrupted` true. A second one ends the process.
 void catch_interruption();
 bool interrupted();

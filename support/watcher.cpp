@@ -19,7 +19,6 @@ namespace fs = std::filesystem;
 
 constexpr uint32_t name_events = IN_CREATE | IN_DELETE | IN_MOVE;
 constexpr uint32_t content_events = IN_MODIFY | IN_CLOSE_WRITE | IN_ATTRIB;
-constexpr int max_links = 40;
 
 }  // namespace
 
@@ -34,10 +33,15 @@ class Watcher::PathWalk {
     for (auto name = names.begin(); name != names.end(); ++name) {
       const uint32_t events = std::next(name) == names.end() ? last_events : name_events;
       if (name->empty() || *name == ".") continue;
-      if (*name != "..") add(folder, *name, events);
-      std::error_code no_link;
-      const fs::path target = fs::read_symlink(folder / *name, no_link);
-      folder = no_link || ++links > max_links ? folder / *name : follow(folder, target, events);
+      // Most paths start alike, so each step is taken once.
+      const auto [step, is_new] = steps_.try_emplace({folder / *name, events}, folder / *name);
+      if (is_new) {
+        if (*name != "..") add(folder, *name, events);
+        std::error_code no_link;
+        const fs::path target = fs::read_symlink(folder / *name, no_link);
+        if (!no_link) step->second = follow(folder, target, events);
+      }
+      folder = step->second;
     }
     return folder;
   }
@@ -50,25 +54,23 @@ class Watcher::PathWalk {
 
   Interests interests;
   bool exhausted = false;
-  int links = 0;
 
  private:
   int events_;
+  /// Where each step leads. One that is still being taken leads to itself, which ends a loop of links.
+  std::map<std::pair<std::string, uint32_t>, fs::path> steps_;
 };
 
-Watcher::Watcher() : events_(::inotify_init1(IN_NONBLOCK | IN_CLOEXEC)), stop_(::eventfd(0, EFD_CLOEXEC)) {}
+Watcher::Watcher()
+    : events_(::inotify_init1(IN_NONBLOCK | IN_CLOEXEC)), interruption_(::eventfd(0, EFD_CLOEXEC)) {}
 
 Result<bool> Watcher::watch(const WatchList& list) {
   if (!events_) return fail("cannot watch files; raise fs.inotify.max_user_instances");
   // Holding the lock keeps the events of a new watch from being read before it is known.
   const std::lock_guard lock(mutex_);
   PathWalk walk(events_.number());
-  for (const std::string& file : list.files) {
-    walk.links = 0;
-    walk.follow(".", file, name_events | content_events);
-  }
+  for (const std::string& file : list.files) walk.follow(".", file, name_events | content_events);
   for (const std::string& folder : list.folders) {
-    walk.links = 0;
     walk.add(walk.follow(".", folder, name_events), "", name_events);
   }
   for (const auto& [watch, names] : interests_) {
@@ -98,15 +100,20 @@ bool Watcher::read_events() {
   return false;
 }
 
-bool Watcher::wait() {
+bool Watcher::wait(std::optional<std::chrono::milliseconds> patience) {
+  using Clock = std::chrono::steady_clock;
+  const Clock::time_point start = Clock::now();
   for (;;) {
-    pollfd sources[] = {{stop_.number(), POLLIN, 0}, {events_.number(), POLLIN, 0}};
-    ::poll(sources, std::size(sources), -1);
-    if (sources[0].revents != 0) return false;
+    const auto spent = std::chrono::duration_cast<std::chrono::milliseconds>(Clock::now() - start);
+    if (patience && spent >= *patience) return false;
+    pollfd sources[] = {{interruption_.number(), POLLIN, 0}, {events_.number(), POLLIN, 0}};
+    ::poll(sources, std::size(sources), patience ? static_cast<int>((*patience - spent).count()) : -1);
     if (sources[1].revents != 0 && read_events()) return true;
+    eventfd_t count = 0;
+    if (sources[0].revents != 0 && ::eventfd_read(interruption_.number(), &count) == 0) return false;
   }
 }
 
-void Watcher::stop() { ::eventfd_write(stop_.number(), 1); }
+void Watcher::interrupt() { ::eventfd_write(interruption_.number(), 1); }
 
 }  // namespace baker

@@ -1,8 +1,10 @@
 // Says that files may have changed. It never says which or how: look again.
 #pragma once
 
+#include <chrono>
 #include <map>
 #include <mutex>
+#include <optional>
 #include <set>
 #include <string>
 
@@ -26,9 +28,11 @@ class Watcher {
   /// exhausted limit, some changes go unseen.
   Result<bool> watch(const WatchList& list);
 
-  /// Sleeps until something in the list may have changed. False once `stop` has been called.
-  bool wait();
-  void stop();
+  /// Sleeps until something in the list may have changed, and then returns true. It returns false when
+  /// the time is up, and after `interrupt`.
+  bool wait(std::optional<std::chrono::milliseconds> patience = std::nullopt);
+  /// Ends one `wait`: the one that runs, or else the next.
+  void interrupt();
 
  private:
   /// For each watch descriptor, the names that matter in its folder. An empty name stands for all.
@@ -38,7 +42,7 @@ class Watcher {
   bool read_events();
 
   Descriptor events_;
-  Descriptor stop_;
+  Descriptor interruption_;
   std::mutex mutex_;
   Interests interests_;
 };

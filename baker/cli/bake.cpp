@@ -50,8 +50,7 @@ Baked bake(const BakeFlags& flags, engine::Trace* trace) {
       engine::select_shaders(*manifest.project, flags.names);
   if (!shaders) return std::unexpected(report(shaders.error(), exit_usage));
 
-  engine::Engine engine(
-      {.cache = cache.get(), .threads = flags.threads(), .strict = flags.strict, .trace = trace});
+  engine::Engine engine(engine_options(flags, cache.get(), trace));
   ProgressBar bar("Baking");
   engine::Control control = bar.control();
   control.cancelled = interrupted;

@@ -19,6 +19,10 @@ CommonFlags::CommonFlags(Arguments& arguments) {
   arguments.option("--cache", "FILE", cache, "The cache (default: $BAKER_CACHE, or in your cache folder)");
   arguments.flag("--no-cache", no_cache, "Use no cache and no daemon");
   arguments.option("-j,--jobs", "N", jobs, "Work on N things at once (default: every core)", 1);
+  arguments.option("--job-timeout", "SECONDS", job_seconds, "Fail a compile that takes longer (default: 120)",
+                   1);
+  arguments.option("--job-memory", "MIB", job_mebibytes, "Fail a compile that needs more (default: 4096)",
+                   32);
   arguments.flag("--json", json, "Print the result as JSON");
   arguments.flag("--strict", strict, "Fail instead of leaving a module unoptimized");
 }

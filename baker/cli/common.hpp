@@ -33,6 +33,8 @@ struct CommonFlags {
   std::string cache;  ///< Empty unless `--cache` was given.
   bool no_cache = false;
   std::optional<uint32_t> jobs;
+  std::optional<uint32_t> job_seconds;
+  std::optional<uint32_t> job_mebibytes;
   bool json = false;
   bool strict = false;
 };

@@ -21,6 +21,14 @@ std::unique_ptr<cache::Cache> open_cache(bool no_cache, const std::string& flag)
       path, [](const std::string& message) { fmt::print(stderr, "baker: warning: {}\n", message); });
 }
 
+engine::EngineOptions engine_options(const CommonFlags& flags, cache::Cache* cache, engine::Trace* trace) {
+  engine::EngineOptions options{
+      .cache = cache, .threads = flags.threads(), .strict = flags.strict, .trace = trace};
+  if (flags.job_seconds) options.job_limits.time = std::chrono::seconds(*flags.job_seconds);
+  if (flags.job_mebibytes) options.job_limits.memory_bytes = uint64_t{*flags.job_mebibytes} << 20;
+  return options;
+}
+
 config::LoadSettings load_settings(const CommonFlags& flags) { return {flags.profile, lowering_names()}; }
 
 std::optional<config::Project> load_project(const CommonFlags& flags) {

@@ -19,6 +19,9 @@ std::string cache_path(const std::string& flag);
 /// Null when there is to be none. Trouble with it is printed as a warning.
 std::unique_ptr<cache::Cache> open_cache(bool no_cache, const std::string& flag);
 
+engine::EngineOptions engine_options(const CommonFlags& flags, cache::Cache* cache,
+                                     engine::Trace* trace = nullptr);
+
 config::LoadSettings load_settings(const CommonFlags& flags);
 
 /// Prints the manifest's errors and warnings. Without a project, exit with `exit_usage`.

@@ -87,7 +87,7 @@ int run_report(Arguments& arguments) {
 
   const std::unique_ptr<cache::Cache> cache = open_cache(flags.no_cache, flags.cache);
   const output::Statistics statistics = [&] {
-    engine::Engine engine({.cache = cache.get(), .threads = flags.threads(), .strict = flags.strict});
+    engine::Engine engine(engine_options(flags, cache.get()));
     ProgressBar bar("Measuring");
     return output::measure(engine, cache.get(), *project, *shaders, bar.control());
   }();

@@ -3,15 +3,56 @@
 #include "baker/cli/commands.hpp"
 #include "baker/cli/project_flags.hpp"
 #include "baker/daemon/address_file.hpp"
-#include "baker/daemon/routes.hpp"
+#include "baker/daemon/daemon.hpp"
 #include "support/json_text.hpp"
 #include "support/secrets.hpp"
+#include "support/system.hpp"
 
 namespace baker::cli {
 namespace {
 
-/// So that a status request finds a thread while every core compiles for other requests.
-constexpr unsigned spare_handler_threads = 8;
+/// So that a request for a cached binary finds a thread while every core compiles for others.
+constexpr unsigned spare_threads = 4;
+
+struct ServeFlags : CommonFlags {
+  explicit ServeFlags(Arguments& arguments) : CommonFlags(arguments) {
+    arguments.option("--listen", "HOST:PORT", listen, "Where to listen (default: a free port of 127.0.0.1)");
+    arguments.flag("--on-demand", settings.on_demand, "Bake only what clients ask for");
+    arguments.flag("--poll", settings.polls, "Poll for changes, as a network drive needs");
+    arguments.option("--tls-cert", "FILE", certificate, "Serve HTTPS with this PEM certificate chain");
+    arguments.option("--tls-key", "FILE", key, "The certificate's private key");
+    arguments.flag("--insecure", insecure, "Allow plain HTTP on an address that other machines can reach");
+    arguments.comma_list("--allow-host", "NAME", settings.guard.host_names,
+                         "A name by which clients reach the daemon");
+    arguments.option("--idle-timeout", "SECONDS", idle_seconds,
+                     "Close a silent or stalled connection (default: 60)", 1);
+    arguments.flag("--log-json", log_json, "Log one JSON object a line");
+  }
+
+  std::string listen = "127.0.0.1:0";
+  std::string certificate;
+  std::string key;
+  bool insecure = false;
+  std::optional<uint32_t> idle_seconds;
+  bool log_json = false;
+  daemon::Settings settings;
+};
+
+Result<daemon::ServerOptions> server_options(const ServeFlags& flags) {
+  const Result<daemon::Address> address = daemon::Address::parse(flags.listen);
+  if (!address) return failure_of(address);
+  if (flags.certificate.empty() != flags.key.empty()) return fail("--tls-cert and --tls-key go together");
+  if (!address->is_loopback() && flags.key.empty() && !flags.insecure) {
+    return fail(
+        "'{}' is not a loopback address, so the token would cross the network in the clear; "
+        "give --tls-cert and --tls-key, or --insecure",
+        address->host);
+  }
+  daemon::ServerOptions options{*address, flags.certificate, flags.key};
+  if (flags.idle_seconds) options.idle_limit = std::chrono::seconds(*flags.idle_seconds);
+  options.compiling_threads = flags.threads() + spare_threads;
+  return options;
+}
 
 Result<std::string> choose_token() {
   const char* given = std::getenv("BAKER_TOKEN");
@@ -19,52 +60,55 @@ Result<std::string> choose_token() {
   return random_token();
 }
 
-void print_line(const std::string& message) { std::fputs((message + '\n').c_str(), stderr); }
-
-void announce(const std::string& url, const std::string& address_file, bool as_json) {
+void announce(const std::string& url, const std::string& token, const std::string& address_file,
+              bool as_json) {
   if (as_json) {
     fmt::print("{{\"url\": \"{}\", \"address_file\": {}}}\n", url, json_string(address_file));
   } else {
     fmt::print("Serving on {}. The token is in {}\n", url, address_file);
+    // Never into a file or a journal.
+    if (prints_to_terminal())
+      fmt::print("The live page is {}/#token={}\n", url, daemon::percent_encoded(token));
   }
   std::fflush(stdout);
 }
 
-int serve(const CommonFlags& flags, daemon::LiveProject& project, daemon::HttpServer& server) {
+int serve(const ServeFlags& flags, daemon::LiveProject& project, daemon::HttpServer& server) {
   const Result<std::string> token = choose_token();
   if (!token) return report(token.error());
-  const auto address_file = daemon::AddressFile::write(server.address(), *token, *project.current().project);
+  const auto address_file = daemon::AddressFile::write(server, *token, *project.current().project);
   if (!address_file) return report(address_file.error());
 
-  std::unique_ptr<cache::Cache> cache = open_cache(flags.no_cache, flags.cache);
-  // The daemon keeps its results nowhere else, so without the user's cache it has one of its own.
-  if (!cache) cache = std::make_unique<cache::Cache>("", nullptr);
-  engine::Engine engine({.cache = cache.get(), .threads = flags.threads(), .strict = flags.strict});
-  const daemon::Rebaker rebaker(project, engine, print_line);
-  const daemon::Services services{*token, project, engine, rebaker, *cache};
-
-  announce(server.address().url(), (*address_file)->path(), flags.json);
-  server.run([&](const daemon::Request& request) { return respond(services, request); },
-             flags.threads() + spare_handler_threads);
+  const daemon::Log log(flags.log_json);
+  // The daemon keeps its results nowhere else, so without the user's cache it has a temporary one.
+  cache::Cache cache(flags.no_cache ? "" : cache_path(flags.cache),
+                     [&](const std::string& message) { log.warn("cache", message); });
+  engine::Engine engine(engine_options(flags, &cache));
+  daemon::Settings settings = flags.settings;
+  settings.guard.token = *token;
+  {
+    daemon::Daemon running(std::move(settings), project, engine, cache, server, log);
+    announce(server.url(), *token, (*address_file)->path(), flags.json);
+    running.run();
+  }
+  log.note("stopped", "stopped");
   return exit_done;
 }
 
 }  // namespace
 
 int run_serve(Arguments& arguments) {
-  CommonFlags flags(arguments);
-  std::string listen = "127.0.0.1:0";
-  arguments.option("--listen", "HOST:PORT", listen, "A loopback address (default: a free port of 127.0.0.1)");
+  ServeFlags flags(arguments);
   if (const std::optional<int> status = arguments.parse()) return *status;
-  const Result<daemon::Address> address = daemon::Address::parse(listen);
-  if (!address) return report(address.error(), exit_usage);
+  const Result<daemon::ServerOptions> options = server_options(flags);
+  if (!options) return report(options.error(), exit_usage);
 
   daemon::LiveProject project(flags.manifest, load_settings(flags));
   if (const daemon::LiveProject::Snapshot first = project.current(); !first.project) {
     print_diagnostics(first.diagnostics);
     return exit_usage;
   }
-  const Result<std::unique_ptr<daemon::HttpServer>> server = daemon::HttpServer::listen(*address);
+  const Result<std::unique_ptr<daemon::HttpServer>> server = daemon::HttpServer::listen(*options);
   if (!server) return report(server.error());
   return serve(flags, project, **server);
 }

@@ -1,12 +1,26 @@
 find_package(Boost 1.74 CONFIG REQUIRED)
+find_package(OpenSSL REQUIRED)
+
+add_subdirectory(page)
 
 add_library(baker_daemon STATIC
   address_file.cpp
+  board.cpp
+  daemon.cpp
+  deliveries.cpp
+  events.cpp
+  guard.cpp
+  http.cpp
   http_server.cpp
   live_project.cpp
+  log.cpp
+  lookout.cpp
   rebaker.cpp
+  recorder.cpp
   routes.cpp
+  seen_files.cpp
+  status.cpp
 )
-target_link_libraries(baker_daemon PUBLIC baker_engine baker_output PRIVATE Boost::headers)
-# Full optimization makes Beast much slower to compile, and requests wait for the compiler, not for it.
+target_link_libraries(baker_daemon PUBLIC baker_engine baker_output PRIVATE baker_page Boost::headers OpenSSL::SSL)
+# Full optimization makes Asio much slower to compile, and a request's time goes to system calls.
 set_source_files_properties(http_server.cpp PROPERTIES COMPILE_OPTIONS "-O1")

@@ -9,13 +9,14 @@ namespace baker::daemon {
 
 namespace fs = std::filesystem;
 
-Result<std::unique_ptr<AddressFile>> AddressFile::write(const Address& address, const std::string& token,
+Result<std::unique_ptr<AddressFile>> AddressFile::write(const HttpServer& server, const std::string& token,
                                                         const config::Project& project) {
   const std::optional<std::string> runtime = user_runtime_folder();
   if (!runtime) return fail("there is no folder for the daemon's address; set XDG_RUNTIME_DIR or HOME");
   const fs::path folder = fs::path(*runtime) / "shader-baker" / "daemons";
   std::error_code reported_by_the_write;
   fs::create_directories(folder, reported_by_the_write);
+  const Address address = server.address();
   // Two daemons cannot have one address, so they never share a file.
   const std::string path = folder / fmt::format("{}-{}.json", address.host, address.port);
   const std::string manifest = fs::weakly_canonical(project.manifest, reported_by_the_write);
@@ -23,7 +24,7 @@ Result<std::unique_ptr<AddressFile>> AddressFile::write(const Address& address, 
       path,
       fmt::format(R"({{"version": 1, "url": "{}", "token": {}, "manifest": {}, "profile": {}}})"
                   "\n",
-                  address.url(), json_string(token), json_string(manifest), json_string(project.profile)));
+                  server.url(), json_string(token), json_string(manifest), json_string(project.profile)));
   if (!written) return failure_of(written);
   return std::make_unique<AddressFile>(path);
 }

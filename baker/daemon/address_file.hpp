@@ -12,7 +12,7 @@ namespace baker::daemon {
 /// The file is there for as long as the object is.
 class AddressFile {
  public:
-  static Result<std::unique_ptr<AddressFile>> write(const Address& address, const std::string& token,
+  static Result<std::unique_ptr<AddressFile>> write(const HttpServer& server, const std::string& token,
                                                     const config::Project& project);
   explicit AddressFile(std::string path) : path_(std::move(path)) {}
   ~AddressFile();

@@ -1,156 +1,391 @@
-// One thread moves the bytes of all connections, so a slow client delays no one. Handlers run on a pool.
+// One thread moves the bytes of all connections, so a slow client delays no one. Beast only parses: its
+// streams would have to be compiled twice, for TLS and without.
 #include "baker/daemon/http_server.hpp"
+
+#include <fmt/core.h>
 
 #include <boost/asio/co_spawn.hpp>
 #include <boost/asio/detached.hpp>
 #include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/redirect_error.hpp>
 #include <boost/asio/signal_set.hpp>
+#include <boost/asio/ssl.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <boost/asio/thread_pool.hpp>
 #include <boost/asio/use_awaitable.hpp>
+#include <boost/asio/write.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
-#include <boost/beast/core/tcp_stream.hpp>
-#include <boost/beast/http/empty_body.hpp>
-#include <boost/beast/http/read.hpp>
+#include <boost/beast/http/parser.hpp>
 #include <boost/beast/http/string_body.hpp>
-#include <boost/beast/http/write.hpp>
 #include <charconv>
+#include <set>
+
+#include "support/files.hpp"
+#include "support/system.hpp"
 
 namespace baker::daemon {
 namespace {
 
 namespace asio = boost::asio;
-namespace beast = boost::beast;
-namespace http = beast::http;
+namespace http = boost::beast::http;
 using asio::awaitable;
 using asio::use_awaitable;
 using asio::ip::tcp;
+using boost::system::error_code;
+using Clock = std::chrono::steady_clock;
+using Parser = http::request_parser<http::string_body>;
 
 constexpr uint32_t max_header_bytes = 32 << 10;
-constexpr std::chrono::seconds idle_limit(60);
+constexpr uint32_t max_body_bytes = 32 << 10;
+constexpr size_t max_connections = 4096;
+constexpr size_t read_size = 4096;
+constexpr unsigned light_threads = 2;
+constexpr std::chrono::seconds heartbeat(15);
+constexpr std::chrono::seconds farewell(2);
+/// A stream rests after a write, for this long times the number of streams. So however many there are,
+/// they take a small share of a core, and a lone editor hears at once.
+constexpr std::chrono::microseconds rest_per_stream(200);
 
-Request request_of(const http::request<http::empty_body>& message) {
+/// Reading and writing throw when the client has gone or is too slow, which ends the conversation.
+class Connection {
+ public:
+  Connection(tcp::socket socket, asio::ssl::context* tls) : socket_(std::move(socket)) {
+    if (tls != nullptr) tls_.emplace(socket_, *tls);
+  }
+
+  awaitable<void> open() {
+    socket_.set_option(tcp::no_delay(true));
+    if (tls_) co_await tls_->async_handshake(asio::ssl::stream_base::server, use_awaitable);
+  }
+
+  awaitable<size_t> read_some(asio::mutable_buffer into) {
+    return tls_ ? tls_->async_read_some(into, use_awaitable) : socket_.async_read_some(into, use_awaitable);
+  }
+
+  awaitable<size_t> write(std::string_view head, std::string_view body = {}) {
+    const std::array parts{asio::buffer(head), asio::buffer(body)};
+    return tls_ ? asio::async_write(*tls_, parts, use_awaitable)
+                : asio::async_write(socket_, parts, use_awaitable);
+  }
+
+  /// Returns when the client has closed its side.
+  awaitable<void> drain() {
+    std::array<char, 512> ignored;
+    try {
+      for (;;) co_await read_some(asio::buffer(ignored));
+    } catch (const boost::system::system_error&) {
+      close();
+    }
+  }
+
+  /// Closing with bytes unread would reset the connection, and the client might lose the response.
+  awaitable<void> finish() {
+    deadline = Clock::now() + farewell;
+    watchdog.cancel();
+    if (tls_) {
+      co_await tls_->async_shutdown(use_awaitable);
+    } else {
+      socket_.shutdown(tcp::socket::shutdown_send);
+      co_await drain();
+    }
+  }
+
+  bool is_open() const { return socket_.is_open(); }
+
+  void close() {
+    error_code ignored;
+    socket_.close(ignored);
+    watchdog.cancel();
+    news.cancel();
+  }
+
+ private:
+  tcp::socket socket_;
+  std::optional<asio::ssl::stream<tcp::socket&>> tls_;
+
+ public:
+  Clock::time_point deadline = Clock::time_point::max();
+  asio::steady_timer watchdog{socket_.get_executor()};
+  asio::steady_timer news{socket_.get_executor()};  ///< A stream sleeps on it.
+  bool is_answering = false;
+};
+
+/// Returns whether the time ran out before the timer was cancelled.
+awaitable<bool> sleep(asio::steady_timer& timer, Clock::duration time) {
+  timer.expires_after(time);
+  error_code cancelled;
+  co_await timer.async_wait(asio::redirect_error(use_awaitable, cancelled));
+  co_return !cancelled;
+}
+
+Request request_of(const Parser::value_type& message) {
   Request request{std::string(message.method_string()), std::string(message.target())};
   for (const auto& field : message) {
     std::string name(field.name_string());
     for (char& letter : name) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-    request.headers[name] = std::string(field.value());
+    std::string& value = request.headers[name];
+    value.append(value.empty() ? "" : ", ").append(field.value().data(), field.value().size());
   }
   return request;
 }
 
-awaitable<void> send(beast::tcp_stream& stream, Response response, bool keep_alive, bool with_body) {
-  http::response<http::string_body> message;
-  message.result(response.status);
-  for (const auto& [name, value] : response.headers) message.set(name, value);
-  message.keep_alive(keep_alive);
-  if (message.result() != http::status::not_modified) message.content_length(response.body.size());
-  if (with_body) message.body() = std::move(response.body);
-  stream.expires_after(idle_limit);
-  co_await http::async_write(stream, message, use_awaitable);
+Response refusal_of(const error_code& fault) {
+  if (fault == http::error::header_limit) return refusal(431, "the headers may have 32 KiB");
+  if (fault == http::error::body_limit) return refusal(413, "a body may have 32 KiB");
+  return refusal(400, "this is not HTTP: " + fault.message());
 }
 
-awaitable<Response> answer(const HttpServer::Handler& handler, const Request& request) {
+std::string head_of(const Response& response, bool keep_alive) {
+  std::string head =
+      fmt::format("HTTP/1.1 {} {}\r\nConnection: {}\r\nX-Content-Type-Options: nosniff\r\n", response.status,
+                  std::string(http::obsolete_reason(http::int_to_status(response.status))),
+                  keep_alive ? "keep-alive" : "close");
+  for (const auto& [name, value] : response.headers) head.append(name).append(": ").append(value) += "\r\n";
+  if (response.status != 304 && !response.stream) {
+    head += fmt::format("Content-Length: {}\r\n", response.body ? response.body->size() : 0);
+  }
+  return head += "\r\n";
+}
+
+awaitable<Response> make(const Deferred& deferred) {
   try {
-    co_return handler(request);
+    co_return deferred.make();
   } catch (const std::exception& error) {
-    co_return Response{.status = 500, .body = error.what()};
+    co_return refusal(500, error.what());
   }
 }
 
-/// An exception, which means that the client has gone or is too slow, closes the connection.
-awaitable<void> converse(tcp::socket socket, const HttpServer::Handler& handler, asio::thread_pool& pool) {
-  socket.set_option(tcp::no_delay(true));
-  beast::tcp_stream stream(std::move(socket));
-  beast::flat_buffer buffer;
-  for (bool keep_alive = true; keep_alive;) {
-    http::request_parser<http::empty_body> parser;
-    parser.header_limit(max_header_bytes);
-    stream.expires_after(idle_limit);
-    Response response;
-    try {
-      co_await http::async_read_header(stream, buffer, parser, use_awaitable);
-    } catch (const boost::system::system_error& error) {
-      if (error.code() == http::error::end_of_stream || error.code() == beast::error::timeout) co_return;
-      response.status = error.code() == http::error::header_limit ? 431 : 400;
-    }
-    const Request request = request_of(parser.get());
-    // No route takes a body, so one is not read, and the connection cannot be used again.
-    keep_alive = parser.is_done() && parser.keep_alive();
-    if (response.status == 200)
-      response = co_await asio::co_spawn(pool, answer(handler, request), use_awaitable);
-    co_await send(stream, std::move(response), keep_alive, request.method != "HEAD");
+Result<asio::ssl::context> load_tls(const ServerOptions& options) {
+  const Result<std::string> certificate = read_file(options.certificate_file);
+  const Result<std::string> key = read_file(options.key_file);
+  if (!certificate || !key) return failure_of(certificate ? key : certificate);
+  asio::ssl::context tls(asio::ssl::context::tls_server);
+  SSL_CTX_set_min_proto_version(tls.native_handle(), TLS1_2_VERSION);
+  error_code error;
+  tls.use_certificate_chain(asio::buffer(*certificate), error);
+  if (error) return fail("{} is not a PEM certificate: {}", options.certificate_file, error.message());
+  tls.use_private_key(asio::buffer(*key), asio::ssl::context::pem, error);
+  if (error || SSL_CTX_check_private_key(tls.native_handle()) != 1) {
+    return fail("{} is not the PEM key of {}", options.key_file, options.certificate_file);
   }
+  return tls;
 }
 
-awaitable<void> accept_all(tcp::acceptor& acceptor, const HttpServer::Handler& handler,
-                           asio::thread_pool& pool) {
-  asio::steady_timer pause(acceptor.get_executor());
-  for (;;) {
-    try {
-      tcp::socket socket = co_await acceptor.async_accept(use_awaitable);
-      asio::co_spawn(acceptor.get_executor(), converse(std::move(socket), handler, pool), asio::detached);
-      continue;
-    } catch (const boost::system::system_error&) {
-      pause.expires_after(std::chrono::milliseconds(100));  // Out of descriptors, until a client leaves.
-    }
-    co_await pause.async_wait(use_awaitable);
-  }
-}
-
-class BeastServer final : public HttpServer {
+class AsioServer final : public HttpServer {
  public:
-  explicit BeastServer(const Address& address)
-      : acceptor_(context_, {asio::ip::make_address(address.host), address.port}) {}
+  AsioServer(const ServerOptions& options, std::optional<asio::ssl::context> tls)
+      : idle_limit_(options.idle_limit),
+        tls_(std::move(tls)),
+        acceptor_(context_, {asio::ip::make_address(options.address.host), options.address.port}),
+        endpoint_(acceptor_.local_endpoint()),
+        compiling_(options.compiling_threads) {}
 
-  Address address() const override {
-    const tcp::endpoint endpoint = acceptor_.local_endpoint();
-    return {endpoint.address().to_string(), endpoint.port()};
+  Address address() const override { return {endpoint_.address().to_string(), endpoint_.port()}; }
+
+  std::string url() const override {
+    const asio::ip::address ip = endpoint_.address();
+    const std::string host = !ip.is_unspecified() ? ip.to_string() : ip.is_v6() ? "::1" : "127.0.0.1";
+    return fmt::format("{}://{}:{}", tls_ ? "https" : "http", ip.is_v6() ? '[' + host + ']' : host,
+                       endpoint_.port());
   }
 
-  void run(const Handler& handler, unsigned handler_threads) override {
-    asio::thread_pool pool(handler_threads);
-    asio::co_spawn(context_, accept_all(acceptor_, handler, pool), asio::detached);
-    signals_.async_wait([this](const boost::system::error_code&, int) { context_.stop(); });
+  void run(const Handler& handler, const std::function<void()>& stopping) override {
+    handler_ = handler;
+    asio::co_spawn(context_, accept_all(), asio::detached);
+    signals_.async_wait([&](const error_code&, int) {
+      signals_.clear();
+      stopping();
+      stop();
+    });
     context_.run();
-    signals_.clear();
-    acceptor_.close();
-    pool.join();
   }
+
+  void wake_streams() override {
+    if (waking_.exchange(true)) return;
+    asio::post(context_, [this] {
+      waking_ = false;
+      for (Connection* each : streams_) each->news.cancel();
+    });
+  }
+
+  Traffic traffic() const override { return {connections_.size(), streams_.size(), responses_}; }
 
  private:
+  /// Keeps a connection in a set for as long as it lives.
+  struct Membership {
+    Membership(std::set<Connection*>& set, Connection& connection) : group(set), member(&connection) {
+      group.insert(member);
+    }
+    Membership(const Membership&) = delete;
+    ~Membership() { group.erase(member); }
+
+    std::set<Connection*>& group;
+    Connection* member;
+  };
+
+  void stop() {
+    acceptor_.close();
+    idle_limit_ = farewell;
+    for (Connection* each : connections_) {
+      if (!each->is_answering) each->close();
+      each->watchdog.cancel();
+      if (each->deadline != Clock::time_point::max()) each->deadline = Clock::now() + farewell;
+    }
+  }
+
+  awaitable<void> accept_all() {
+    // Half the descriptors stay free: without one, a source could not be read.
+    const size_t most = std::min(max_connections, raise_descriptor_limit() / 2);
+    asio::steady_timer pause(context_);
+    while (acceptor_.is_open()) {
+      error_code error;
+      tcp::socket socket = co_await acceptor_.async_accept(asio::redirect_error(use_awaitable, error));
+      if (!acceptor_.is_open()) break;
+      if (error) {
+        co_await sleep(pause, std::chrono::milliseconds(100));
+      } else if (connections_.size() < most) {
+        const auto connection = std::make_shared<Connection>(std::move(socket), tls_ ? &*tls_ : nullptr);
+        asio::co_spawn(context_, converse(connection), asio::detached);
+        asio::co_spawn(context_, enforce_deadline(connection), asio::detached);
+      }
+    }
+  }
+
+  /// Each request moves the deadline, which costs less than setting a timer.
+  awaitable<void> enforce_deadline(std::shared_ptr<Connection> connection) {
+    while (connection->is_open() && Clock::now() < connection->deadline) {
+      co_await sleep(connection->watchdog,
+                     std::min<Clock::duration>(connection->deadline - Clock::now(), idle_limit_));
+    }
+    connection->close();
+  }
+
+  void allow_time(Connection& connection) const { connection.deadline = Clock::now() + idle_limit_; }
+
+  awaitable<void> converse(std::shared_ptr<Connection> connection) {
+    const Membership counted(connections_, *connection);
+    try {
+      allow_time(*connection);
+      if (acceptor_.is_open()) co_await connection->open();
+      boost::beast::flat_buffer buffer;
+      for (bool goes_on = true; goes_on && acceptor_.is_open();)
+        goes_on = co_await exchange(connection, buffer);
+      co_await connection->finish();
+    } catch (const std::exception&) {  // The client has gone, or is too slow.
+    }
+    connection->close();
+  }
+
+  /// One request and its response. Returns whether another may follow.
+  awaitable<bool> exchange(const std::shared_ptr<Connection>& connection, boost::beast::flat_buffer& buffer) {
+    Parser parser;
+    parser.header_limit(max_header_bytes);
+    parser.body_limit(max_body_bytes);
+    allow_time(*connection);
+    error_code fault = buffer.size() == 0 ? http::error::need_more : error_code();
+    while (!parser.is_done() && (!fault || fault == http::error::need_more)) {
+      if (fault || buffer.size() == 0)
+        buffer.commit(co_await connection->read_some(buffer.prepare(read_size)));
+      buffer.consume(parser.put(buffer.data(), fault));
+      // The parser's limits do not cover the lines around a chunk.
+      if (buffer.size() > max_header_bytes + read_size) fault = http::error::header_limit;
+    }
+
+    connection->is_answering = true;
+    const Request request = request_of(parser.get());
+    Answer answer = fault ? Answer(refusal_of(fault)) : handler_(request);
+    if (const Deferred* deferred = std::get_if<Deferred>(&answer)) {
+      connection->deadline = Clock::time_point::max();
+      Response made =
+          co_await asio::co_spawn(deferred->compiles ? compiling_ : light_, make(*deferred), use_awaitable);
+      answer = std::move(made);
+    }
+    const Response& response = std::get<Response>(answer);
+    ++responses_[response.status];
+    const bool keep_alive = !fault && parser.keep_alive() && !response.stream && acceptor_.is_open();
+    const bool with_body = request.method != "HEAD";
+    const std::string head = head_of(response, keep_alive);
+    const std::string_view body = with_body && response.body ? *response.body : std::string_view();
+    allow_time(*connection);
+    co_await connection->write(head, body);
+    connection->is_answering = false;
+    if (response.stream && with_body) co_await stream(connection, response.stream);
+    co_return keep_alive;
+  }
+
+  awaitable<void> stream(const std::shared_ptr<Connection>& connection,
+                         const std::function<std::string()>& next) {
+    const Membership counted(streams_, *connection);
+    asio::co_spawn(context_, [connection] { return connection->drain(); }, asio::detached);
+    asio::steady_timer rest(context_);
+    while (connection->is_open() && acceptor_.is_open()) {
+      connection->deadline = Clock::time_point::max();
+      std::string text = next();
+      if (text.empty()) {
+        const bool is_quiet = co_await sleep(connection->news, heartbeat);
+        if (!is_quiet) continue;
+        text = ":\n\n";
+      }
+      allow_time(*connection);
+      co_await connection->write(text);
+      co_await sleep(rest, rest_per_stream * streams_.size());
+    }
+    connection->close();
+  }
+
+  std::chrono::seconds idle_limit_;
+  std::optional<asio::ssl::context> tls_;
+  Handler handler_;
+  std::set<Connection*> connections_;
+  std::set<Connection*> streams_;
+  std::map<unsigned, uint64_t> responses_;
+  std::atomic<bool> waking_ = false;
+
   asio::io_context context_{1};
   asio::signal_set signals_{context_, SIGINT, SIGTERM};
   tcp::acceptor acceptor_;
+  const tcp::endpoint endpoint_;
+  asio::thread_pool compiling_;
+  asio::thread_pool light_{light_threads};
 };
 
 }  // namespace
+
+bool is_numeric_host(const std::string& host) {
+  error_code not_numeric;
+  asio::ip::make_address(host, not_numeric);
+  return !not_numeric;
+}
 
 Result<Address> Address::parse(const std::string& text) {
   const size_t colon = text.rfind(':');
   Address address{text.substr(0, colon)};
   const char* last = text.data() + text.size();
-  const auto [end, fault] = std::from_chars(text.data() + colon + 1, last, address.port);
+  const auto [end, fault] = std::from_chars(text.data() + (colon + 1), last, address.port);
   if (colon == text.npos || fault != std::errc() || end != last) {
     return fail("'{}' is not HOST:PORT, such as 127.0.0.1:8080", text);
   }
   std::string& host = address.host;
   if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
   if (host == "localhost") host = "127.0.0.1";
-  boost::system::error_code not_numeric;
-  if (asio::ip::make_address(host, not_numeric).is_loopback()) return address;
-  return fail("'{}' is not a loopback address; use 127.0.0.1, [::1] or localhost", host);
+  if (!is_numeric_host(host)) return fail("'{}' is neither a numeric address nor localhost", host);
+  return address;
 }
 
-std::string Address::url() const {
-  return fmt::format("http://{}:{}", host.contains(':') ? '[' + host + ']' : host, port);
-}
+bool Address::is_loopback() const { return asio::ip::make_address(host).is_loopback(); }
 
-Result<std::unique_ptr<HttpServer>> HttpServer::listen(const Address& address) {
+Result<std::unique_ptr<HttpServer>> HttpServer::listen(const ServerOptions& options) {
+  std::optional<asio::ssl::context> tls;
+  if (!options.certificate_file.empty()) {
+    Result<asio::ssl::context> loaded = load_tls(options);
+    if (!loaded) return failure_of(loaded);
+    tls = std::move(*loaded);
+  }
   try {
-    return std::make_unique<BeastServer>(address);
+    return std::make_unique<AsioServer>(options, std::move(tls));
   } catch (const boost::system::system_error& error) {
-    return fail("cannot listen on {}: {}", address.url(), error.code().message());
+    return fail("cannot listen on port {} of {}: {}", options.address.port, options.address.host,
+                error.code().message());
   }
 }
 

@@ -1,56 +1,65 @@
-// An HTTP/1.1 server on a loopback address. It keeps Boost, which is slow to compile, in one file.
+// An HTTP/1.1 server, with or without TLS. It keeps Boost, which is slow to compile, in one file.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <functional>
-#include <map>
 #include <memory>
 #include <string>
 
+#include "baker/daemon/http.hpp"
 #include "support/result.hpp"
 
 namespace baker::daemon {
 
-struct Request {
-  std::string method;
-  std::string target;                          ///< The path and the query, still percent-encoded.
-  std::map<std::string, std::string> headers;  ///< Names in lower case.
-
-  std::string header(const std::string& name) const {
-    const auto found = headers.find(name);
-    return found == headers.end() ? "" : found->second;
-  }
-};
-
-struct Response {
-  unsigned status = 200;
-  std::map<std::string, std::string> headers;
-  std::string body;
-};
-
 struct Address {
-  std::string host;  ///< A numeric loopback address.
+  std::string host;  ///< Numeric.
   uint16_t port = 0;
 
-  /// From "127.0.0.1:8080", "[::1]:8080" or "localhost:8080". Refuses what other machines could reach.
+  /// From "127.0.0.1:8080", "[::1]:8080" or "localhost:8080".
   static Result<Address> parse(const std::string& text);
-  std::string url() const;
+  bool is_loopback() const;
+};
+
+bool is_numeric_host(const std::string& host);
+
+struct ServerOptions {
+  Address address;
+  std::string certificate_file;  ///< Both are PEM files, or both are empty for plain HTTP.
+  std::string key_file;
+  /// For a whole request to arrive, and for each response to be taken.
+  std::chrono::seconds idle_limit{60};
+  unsigned compiling_threads = 1;
+};
+
+struct Traffic {
+  uint64_t connections = 0;  ///< Open now, like `streams`.
+  uint64_t streams = 0;
+  std::map<unsigned, uint64_t> responses;  ///< By status, since the start.
 };
 
 class HttpServer {
  public:
-  /// Called on several threads at once, and may block.
-  using Handler = std::function<Response(const Request&)>;
+  /// Called on the thread that moves all the bytes, so it defers whatever takes long.
+  using Handler = std::function<Answer(const Request&)>;
 
   /// From here on, clients can connect, and SIGINT and SIGTERM are kept for `run`.
-  static Result<std::unique_ptr<HttpServer>> listen(const Address& address);
+  static Result<std::unique_ptr<HttpServer>> listen(const ServerOptions& options);
   virtual ~HttpServer() = default;
 
   /// With the port that the system chose, when port 0 was asked for.
   virtual Address address() const = 0;
+  /// How a client on this machine reaches it.
+  virtual std::string url() const = 0;
 
-  /// Serves until SIGINT or SIGTERM, and returns once no handler runs. A second signal ends the process.
-  virtual void run(const Handler& handler, unsigned handler_threads) = 0;
+  /// Serves until SIGINT or SIGTERM. It then calls `stopping`, and returns when the requests that had
+  /// arrived are answered. A second signal ends the process.
+  virtual void run(const Handler& handler, const std::function<void()>& stopping) = 0;
+
+  /// For any thread.
+  virtual void wake_streams() = 0;
+  /// For the handler.
+  virtual Traffic traffic() const = 0;
 };
 
 }  // namespace baker::daemon

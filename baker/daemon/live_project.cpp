@@ -17,15 +17,43 @@ bool have_same_files(const config::Project& a, const config::Project& b) {
 
 }  // namespace
 
+void LiveProject::set_listener(Listener listener) {
+  const std::lock_guard lock(mutex_);
+  listener_ = std::move(listener);
+  if (listener_) listener_(snapshot_);
+}
+
+LiveProject::Stamps LiveProject::take_stamps() const {
+  Stamps stamps{stamp_of(manifest_)};
+  if (const ProjectPointer& project = snapshot_.project) {
+    for (const std::string& folder : project->globbed_folders)
+      stamps.push_back(stamp_of_folder(project->resolve(folder)));
+  }
+  return stamps;
+}
+
+ProjectPointer LiveProject::if_unchanged() {
+  const std::unique_lock lock(mutex_, std::try_to_lock);
+  return lock && trusted_stamps_ == take_stamps() ? snapshot_.project : nullptr;
+}
+
 LiveProject::Snapshot LiveProject::current() {
   const std::lock_guard lock(mutex_);
   const int64_t moment = wall_clock();
-  const std::optional<FileStamp> stamp = stamp_of(manifest_);
-  if (stamp && stamp == trusted_stamp_) return snapshot_;
+  Stamps stamps = take_stamps();
+  // A message, such as that of a missing source, depends on more files than these.
+  if (trusted_stamps_ == stamps && snapshot_.diagnostics.empty()) return snapshot_;
+  const Snapshot before = snapshot_;
   reload();
-  // Globs, and messages such as that of a missing source, depend on more than the text.
-  const bool text_decides = snapshot_.diagnostics.empty() && snapshot_.project->globbed_folders.empty();
-  trusted_stamp_ = text_decides && stamp && stamp->settled_by(moment) ? stamp : std::nullopt;
+  const bool is_same = snapshot_.project == before.project;
+  const auto is_settled = [&](const std::optional<FileStamp>& stamp) {
+    return !stamp || stamp->settled_by(moment);
+  };
+  trusted_stamps_.reset();
+  // A new project may have other folders than those that were stamped.
+  if (is_same && !has_errors(snapshot_.diagnostics) && std::ranges::all_of(stamps, is_settled))
+    trusted_stamps_ = std::move(stamps);
+  if (listener_ && (!is_same || snapshot_.diagnostics != before.diagnostics)) listener_(snapshot_);
   return snapshot_;
 }
 

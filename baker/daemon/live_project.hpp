@@ -1,6 +1,7 @@
 // The manifest as it is now or, while it is broken, as it last was when it was good.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <vector>
@@ -10,31 +11,46 @@
 
 namespace baker::daemon {
 
+using ProjectPointer = std::shared_ptr<const config::Project>;
+
+/// For any thread.
 class LiveProject {
  public:
   struct Snapshot {
     /// The same pointer for as long as the project is the same. Null until a manifest has been good.
-    std::shared_ptr<const config::Project> project;
+    ProjectPointer project;
     std::vector<Diagnostic> diagnostics;  ///< Of the file as it is now.
   };
+  using Listener = std::function<void(const Snapshot&)>;
 
   LiveProject(std::string manifest, config::LoadSettings settings)
       : manifest_(std::move(manifest)), settings_(std::move(settings)) {
     settings_.allows_missing_sources = true;
   }
 
-  /// Looks at the disk on each call. For any thread.
+  /// It hears of the present snapshot, and of each new one before anyone else gets it.
+  void set_listener(Listener listener);
+
+  /// Looks at the disk on each call.
   Snapshot current();
 
+  /// The project, if stamps alone show that it still stands. It never reads the manifest or waits.
+  ProjectPointer if_unchanged();
+
  private:
+  /// The manifest's, then those of the folders that its globs look in.
+  using Stamps = std::vector<std::optional<FileStamp>>;
+
+  Stamps take_stamps() const;
   void reload();
 
   const std::string manifest_;
   config::LoadSettings settings_;
   std::mutex mutex_;
+  Listener listener_;
   Snapshot snapshot_;
   std::string good_text_;
-  std::optional<FileStamp> trusted_stamp_;  ///< Set when this alone shows that nothing has changed.
+  std::optional<Stamps> trusted_stamps_;
 };
 
 }  // namespace baker::daemon

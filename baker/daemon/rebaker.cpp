@@ -5,168 +5,172 @@
 namespace baker::daemon {
 namespace {
 
-using Clock = std::chrono::steady_clock;
+/// Saves come in bursts, and the rest would only be dropped again.
+constexpr std::chrono::milliseconds pause_before_the_rest(50);
+constexpr std::chrono::milliseconds progress_interval(100);
 
-/// A save is several events and a checkout thousands, so a bake starts after a quiet moment.
-constexpr std::chrono::milliseconds quiet_time(50);
-constexpr std::chrono::seconds longest_delay(1);
-constexpr std::chrono::seconds polling_interval(1);
-
-}  // namespace
-
-Rebaker::Rebaker(LiveProject& project, engine::Engine& engine, Log log)
-    : project_(project),
-      engine_(engine),
-      log_(std::move(log)),
-      watching_([this] {
-        while (watcher_.wait()) look_again();
-      }),
-      baking_([this] { run(); }) {}
-
-Rebaker::~Rebaker() {
-  stopping_ = true;
-  look_again();
-  watcher_.stop();
-  watching_.join();
-  baking_.join();
-}
-
-BakeStatus Rebaker::status() const {
-  const std::lock_guard lock(mutex_);
-  return status_;
-}
-
-void Rebaker::look_again() {
-  const std::lock_guard lock(mutex_);
-  must_look_ = true;
-  changed_.notify_one();
-}
-
-void Rebaker::run() {
-  const ProjectPointer first = project_.current().project;
-  watch_inputs(*first);
-  engine_.warm_up(*first);
-  while (!stopping_) {
-    const LiveProject::Snapshot now = project_.current();
-    report_manifest(now.diagnostics);
-    bake(now.project, select_outdated(now.project));
-    // What was not watched until now may have changed unseen.
-    if (watch_inputs(*now.project) && !must_look_) continue;
-    // A broken manifest may be mended by a file that it names, which nothing watches.
-    sleep(watching_failed_ || has_errors(now.diagnostics));
-  }
-}
-
-void Rebaker::report_manifest(const std::vector<Diagnostic>& diagnostics) {
-  if (diagnostics == manifest_diagnostics_) return;
-  manifest_diagnostics_ = diagnostics;
-  for (const Diagnostic& each : diagnostics) log_(to_string(each));
-  if (has_errors(diagnostics)) log_("baker: the last good manifest stays in force");
-}
-
-std::vector<engine::Selection> Rebaker::select_outdated(const ProjectPointer& project) {
-  engine::ProjectFiles files(project->root);
-  const auto is_unchanged = [&](engine::KnownFile& file) { return files.is_unchanged(file); };
-  std::erase_if(baked_, [&](const auto& each) { return !project->find_shader(each.first); });
+std::vector<engine::Selection> selections_of(std::span<const Board::Place> places) {
   std::vector<engine::Selection> selections;
-  for (const config::Shader& shader : project->shaders) {
-    // An outdated record stays until a bake finishes, so that its inputs stay watched.
-    BakedShader& baked = baked_[shader.name];
-    if (baked.project == project && std::ranges::all_of(baked.inputs, is_unchanged)) continue;
-    Result<std::vector<config::Permutation>> permutations = config::enumerate(shader);
-    if (permutations) {
-      selections.push_back({&shader, std::move(*permutations)});
-      continue;
-    }
-    const Diagnostic too_many{Severity::warning, project->manifest, shader.place.line, shader.place.column,
-                              permutations.error().message + "; until then it is baked only on request"};
-    log_(to_string(too_many));
-    baked = {.project = project, .problems = {{too_many}}};
+  for (const Board::Place& place : places) {
+    auto same = std::ranges::find(selections, place.shader, &engine::Selection::shader);
+    if (same == selections.end()) same = selections.insert(same, {place.shader});
+    same->permutations.push_back(place.permutation);
   }
   return selections;
 }
 
-void Rebaker::bake(const ProjectPointer& project, const std::vector<engine::Selection>& selections) {
+}  // namespace
+
+std::string Progress::json() const {
+  return fmt::format(R"({{"state": "{}", "done": {}, "total": {}}})", state(), done, total);
+}
+
+Rebaker::Rebaker(engine::Engine& engine, Recorder& recorder, Board& board, Events& events, const Log& log,
+                 bool on_demand)
+    : engine_(engine),
+      recorder_(recorder),
+      board_(board),
+      events_(events),
+      log_(log),
+      on_demand_(on_demand),
+      thread_([this] { run(); }) {}
+
+Rebaker::~Rebaker() {
+  stopping_ = true;
+  wake();
+  thread_.join();
+}
+
+void Rebaker::wake() {
+  const std::scoped_lock lock(mutex_);
+  has_work_ = true;
+  if (!std::exchange(progress_.baking, true)) {
+    progress_.done = progress_.total = 0;
+    publish_progress();
+  }
+  woken_.notify_one();
+}
+
+void Rebaker::set_paused(bool paused) {
+  const std::scoped_lock lock(mutex_);
+  if (std::exchange(progress_.paused, paused) == paused) return;
+  has_work_ = progress_.baking = true;
+  publish_progress();
+  woken_.notify_one();
+}
+
+Progress Rebaker::progress() const {
+  const std::scoped_lock lock(mutex_);
+  return progress_;
+}
+
+void Rebaker::run() {
+  engine_.warm_up(*board_.ticket().project);
+  while (wait_for_work()) {
+    generation_ = board_.generation();
+    const Board::Ticket ticket = board_.ticket();
+    bake_requested(ticket);
+    if (!on_demand_) bake_the_rest(ticket);
+    if (!is_interrupted()) log_new_problems();
+  }
+}
+
+bool Rebaker::wait_for_work() {
+  std::unique_lock lock(mutex_);
+  if (!has_work_) {
+    progress_.baking = false;
+    publish_progress();
+  }
+  woken_.wait(lock, [this] { return has_work_; });
+  has_work_ = false;
+  return !stopping_;
+}
+
+bool Rebaker::is_interrupted() const { return stopping_ || board_.generation() != generation_; }
+
+void Rebaker::bake_requested(const Board::Ticket& ticket) {
+  const std::vector<Board::Place> places = board_.requested(ticket);
+  if (!places.empty()) report_progress(0, 0);
+  // The engine orders a batch by cost, so the latest requests go in small batches of their own.
+  for (size_t first = 0, count = 4; first < places.size() && !is_interrupted(); first += count, count *= 4) {
+    const auto batch = std::span(places).subspan(first, std::min(count, places.size() - first));
+    recorder_.bake(
+        ticket, selections_of(batch),
+        {.priority = engine::Priority::patient,
+         .cancelled = [this] { return is_interrupted(); },
+         .progress = [&](uint64_t done, uint64_t) { report_progress(first + done, places.size()); }});
+  }
+}
+
+void Rebaker::bake_the_rest(const Board::Ticket& ticket) {
+  {
+    std::unique_lock lock(mutex_);
+    if (woken_.wait_for(lock, pause_before_the_rest, [this] { return has_work_ || progress_.paused; }))
+      return;
+  }
+  const std::vector<engine::Selection> selections = list_incomplete(ticket);
   if (selections.empty()) return;
-  const auto progress = [this](uint64_t done, uint64_t total) {
-    const std::lock_guard lock(mutex_);
-    status_.baking = true;
-    status_.done = done;
-    status_.total = total;
-  };
-  progress(0, 0);
   const Clock::time_point start = Clock::now();
-  engine::Report report = engine_.bake(*project, selections,
-                                       {.priority = engine::Priority::background,
-                                        .cancelled = [this] { return must_look_ || stopping_; },
-                                        .progress = progress});
-  std::vector<engine::Problem> problems;
+  report_progress(0, 0);
+  engine::Report report =
+      recorder_.bake(ticket, selections,
+                     {.priority = engine::Priority::background,
+                      .cancelled = [this] { return is_interrupted() || progress().paused; },
+                      .progress = [this](uint64_t done, uint64_t total) { report_progress(done, total); }});
   for (size_t at = 0; at < selections.size(); ++at) {
     engine::ShaderReport& shader = report.shaders[at];
-    const auto count = [&](engine::Origin origin) -> uint64_t {
-      return std::ranges::count(shader.outcomes, origin, &engine::Outcome::origin);
-    };
-    if (count(engine::Origin::unfinished) != 0) continue;
-    for (const Diagnostic& warning : shader.axis_warnings) shader.problems.push_back({warning});
-    problems.insert(problems.end(), shader.problems.begin(), shader.problems.end());
-    baked_[selections[at].shader->name] = {project, std::move(shader.inputs), std::move(shader.problems),
-                                           shader.outcomes.size(), count(engine::Origin::failed)};
+    if (std::ranges::count(shader.outcomes, engine::Origin::unfinished, &engine::Outcome::origin) != 0)
+      continue;
+    board_.note_complete(ticket, *selections[at].shader, std::move(shader.axis_warnings));
   }
-  for (const engine::Problem& problem : engine::merge_problems(std::move(problems))) log_(to_string(problem));
+  if (report.cancelled) return;
   const engine::Counts& counts = report.counts;
-  if (!report.cancelled) {
-    log_(fmt::format("baker: {} permutations, {} compiled, {} failed, in {:.2f} s", counts.permutations,
-                     counts.compiled, counts.failed,
-                     std::chrono::duration<double>(Clock::now() - start).count()));
-  }
-  const std::lock_guard lock(mutex_);
-  status_.compiled += counts.compiled;
+  const uint64_t milliseconds = (Clock::now() - start) / std::chrono::milliseconds(1);
+  log_.note("baked",
+            fmt::format("{} permutations, {} compiled, {} failed, in {:.2f} s", counts.permutations,
+                        counts.compiled, counts.failed, milliseconds / 1e3),
+            {{"permutations", counts.permutations},
+             {"compiled", counts.compiled},
+             {"failed", counts.failed},
+             {"milliseconds", milliseconds}});
 }
 
-void Rebaker::publish() {
-  BakeStatus totals;
-  for (const auto& [name, shader] : baked_) {
-    totals.permutations += shader.permutations;
-    totals.failed += shader.failed;
-    totals.problems.insert(totals.problems.end(), shader.problems.begin(), shader.problems.end());
+std::vector<engine::Selection> Rebaker::list_incomplete(const Board::Ticket& ticket) {
+  std::vector<engine::Selection> selections;
+  for (const config::Shader* shader : board_.incomplete(ticket)) {
+    if (Result<std::vector<config::Permutation>> all = config::enumerate(*shader)) {
+      board_.list(ticket, selections.emplace_back(shader, std::move(*all)));
+    } else {
+      board_.note_complete(
+          ticket, *shader,
+          {{Severity::warning, ticket.project->manifest, shader->place.line, shader->place.column,
+            all.error().message + "; until then it is baked only on request"}});
+    }
   }
-  const std::lock_guard lock(mutex_);
-  status_.baking = false;
-  status_.permutations = totals.permutations;
-  status_.failed = totals.failed;
-  status_.problems = engine::merge_problems(std::move(totals.problems));
+  return selections;
 }
 
-/// Returns whether anything is newly watched.
-bool Rebaker::watch_inputs(const config::Project& project) {
-  WatchList list{.files = {project.manifest}};
-  for (const std::string& folder : project.globbed_folders) list.folders.insert(project.resolve(folder));
-  for (const config::Shader& shader : project.shaders) {
-    list.files.insert(project.resolve(shader.source));
-    for (const engine::KnownFile& file : baked_[shader.name].inputs)
-      list.files.insert(project.resolve(file.path));
-  }
-  const Result<bool> grew = watcher_.watch(list);
-  if (!grew && !watching_failed_) {
-    log_(fmt::format("baker: warning: {}; looking for changes once a second", grew.error().message));
-  }
-  watching_failed_ = !grew;
-  return grew.value_or(false);
+void Rebaker::report_progress(uint64_t done, uint64_t total) {
+  const std::scoped_lock lock(mutex_);
+  // Threads may report out of turn.
+  progress_.done = total == progress_.total ? std::max(done, progress_.done) : done;
+  progress_.total = total;
+  if (Clock::now() - last_published_ >= progress_interval) publish_progress();
 }
 
-void Rebaker::sleep(bool polling) {
-  if (!must_look_) publish();
-  std::unique_lock lock(mutex_);
-  const auto is_woken = [this] { return must_look_ || stopping_; };
-  if (polling) {
-    changed_.wait_for(lock, polling_interval, is_woken);
-  } else {
-    changed_.wait(lock, is_woken);
+void Rebaker::log_new_problems() {
+  std::set<Diagnostic> standing;
+  for (const engine::Problem& problem : board_.problems()) {
+    if (!logged_.contains(problem.diagnostic)) log_.report(problem);
+    standing.insert(problem.diagnostic);
   }
-  const Clock::time_point deadline = Clock::now() + longest_delay;
-  while (must_look_.exchange(false) && !stopping_ && Clock::now() < deadline) {
-    changed_.wait_for(lock, quiet_time, is_woken);
-  }
+  logged_ = std::move(standing);
+}
+
+/// The caller holds the lock, which keeps these events in order.
+void Rebaker::publish_progress() {
+  last_published_ = Clock::now();
+  events_.publish("progress", progress_.json());
 }
 
 }  // namespace baker::daemon

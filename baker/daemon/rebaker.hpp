@@ -1,79 +1,71 @@
-// Keeps the cache warm: in the background, bakes each shader whose inputs have changed. Requests never
-// rely on it, so an event that is lost or late costs only time.
+// The background. It bakes what waits on the board: first what clients have asked for, then the rest.
 #pragma once
 
 #include <atomic>
 #include <condition_variable>
-#include <functional>
-#include <map>
 #include <mutex>
+#include <set>
 #include <thread>
 
-#include "baker/daemon/live_project.hpp"
-#include "baker/engine/engine.hpp"
-#include "support/watcher.hpp"
+#include "baker/daemon/log.hpp"
+#include "baker/daemon/recorder.hpp"
 
 namespace baker::daemon {
 
-struct BakeStatus {
+struct Progress {
   bool baking = true;
+  bool paused = false;
   uint64_t done = 0;  ///< Of the bake that runs or ran last, like `total`.
   uint64_t total = 0;
-  uint64_t compiled = 0;      ///< Runs of the front end in the background, since the start.
-  uint64_t permutations = 0;  ///< Of the whole project, as last baked, like the rest.
-  uint64_t failed = 0;
-  std::vector<engine::Problem> problems;
+
+  const char* state() const { return paused ? "paused" : baking ? "baking" : "idle"; }
+  /// As the data of an event.
+  std::string json() const;
 };
 
+/// For any thread.
 class Rebaker {
  public:
-  /// Gets one message at a time, without a final newline.
-  using Log = std::function<void(const std::string&)>;
-
-  /// Starts at once. `project` must have been good.
-  Rebaker(LiveProject& project, engine::Engine& engine, Log log);
-  /// Drops the jobs that have not started.
+  /// Starts at once. With `on_demand`, it bakes only what has been asked for.
+  Rebaker(engine::Engine& engine, Recorder& recorder, Board& board, Events& events, const Log& log,
+          bool on_demand);
   ~Rebaker();
 
-  BakeStatus status() const;
+  void wake();
+  /// What clients have asked for is still kept up to date.
+  void set_paused(bool paused);
+  Progress progress() const;
 
  private:
-  struct BakedShader {
-    std::shared_ptr<const config::Project> project;
-    std::vector<engine::KnownFile> inputs;
-    std::vector<engine::Problem> problems;
-    uint64_t permutations = 0;
-    uint64_t failed = 0;
-  };
-  using ProjectPointer = std::shared_ptr<const config::Project>;
+  using Clock = std::chrono::steady_clock;
 
-  void look_again();
   void run();
-  void report_manifest(const std::vector<Diagnostic>& diagnostics);
-  std::vector<engine::Selection> select_outdated(const ProjectPointer& project);
-  void bake(const ProjectPointer& project, const std::vector<engine::Selection>& selections);
-  void publish();
-  bool watch_inputs(const config::Project& project);
-  void sleep(bool polling);
+  bool wait_for_work();
+  bool is_interrupted() const;
+  void bake_requested(const Board::Ticket& ticket);
+  void bake_the_rest(const Board::Ticket& ticket);
+  std::vector<engine::Selection> list_incomplete(const Board::Ticket& ticket);
+  void report_progress(uint64_t done, uint64_t total);
+  void log_new_problems();
+  void publish_progress();
 
-  LiveProject& project_;
   engine::Engine& engine_;
-  const Log log_;
-  Watcher watcher_;
+  Recorder& recorder_;
+  Board& board_;
+  Events& events_;
+  const Log& log_;
+  const bool on_demand_;
 
-  // Only the baking thread uses these.
-  std::map<std::string, BakedShader> baked_;
-  std::vector<Diagnostic> manifest_diagnostics_;
-  bool watching_failed_ = false;
+  uint64_t generation_ = 0;  ///< The board's, when this round began.
+  std::set<Diagnostic> logged_;
 
   mutable std::mutex mutex_;
-  std::condition_variable changed_;
-  BakeStatus status_;
-  std::atomic<bool> must_look_ = false;
+  std::condition_variable woken_;
+  bool has_work_ = true;
+  Progress progress_;
+  Clock::time_point last_published_;
   std::atomic<bool> stopping_ = false;
-
-  std::thread watching_;
-  std::thread baking_;
+  std::thread thread_;
 };
 
 }  // namespace baker::daemon

@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <charconv>
 
+#include "baker/daemon/page/page.hpp"
+#include "baker/daemon/status.hpp"
 #include "baker/output/shader_json.hpp"
+#include "compiler/spirv/reflection.hpp"
 #include "config/words.hpp"
 #include "support/json_text.hpp"
 #include "support/secrets.hpp"
@@ -11,34 +14,17 @@
 namespace baker::daemon {
 namespace {
 
-/// A request that has found its route.
+constexpr const char* binary_type = "application/octet-stream";
+
+/// A request that has found its route. The request outlives whatever is deferred.
 struct Call {
+  Daemon& daemon;
   const Request& request;
   std::string name;  ///< The rest of the path, decoded.
   std::vector<config::AxisChoice> query;
 };
 
-Response json(unsigned status, const std::string& text) {
-  return {status, {{"Content-Type", "application/json"}}, text + '\n'};
-}
-
-Response refusal(unsigned status, std::string_view message) {
-  return json(status, fmt::format(R"({{"error": {}}})", json_string(message)));
-}
-
-/// A '%' that two hexadecimal digits do not follow stands for itself, as in browsers.
-std::string percent_decoded(std::string_view text) {
-  std::string decoded;
-  for (size_t at = 0; at < text.size(); ++at) {
-    unsigned char byte = 0;
-    const char* digits = text.data() + at + 1;
-    const bool is_escape = text[at] == '%' && at + 2 < text.size() &&
-                           std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
-    decoded += is_escape ? static_cast<char>(byte) : text[at];
-    if (is_escape) at += 2;
-  }
-  return decoded;
-}
+enum class Part : bool { binary, reflection };
 
 std::vector<config::AxisChoice> parse_query(std::string query) {
   std::ranges::replace(query, '+', ' ');
@@ -52,100 +38,177 @@ std::vector<config::AxisChoice> parse_query(std::string query) {
   return choices;
 }
 
-Response get_status(const Services& services, const Call&) {
-  const std::vector<Diagnostic> diagnostics = services.project.current().diagnostics;
-  std::vector<engine::Problem> of_manifest;
-  for (const Diagnostic& each : diagnostics) of_manifest.push_back({each});
-  const BakeStatus status = services.rebaker.status();
-  const cache::Activity cache = services.cache.activity();
-  return json(200, fmt::format(R"({{"state": "{}", "progress": {{"done": {}, "total": {}}}, )"
-                               R"("permutations": {}, "compiled": {}, "failed": {}, "diagnostics": {}, )"
-                               R"("manifest": {{"valid": {}, "diagnostics": {}}}, )"
-                               R"("cache": {{"hits": {}, "misses": {}, "faults": {}}}}})",
-                               status.baking ? "baking" : "idle", status.done, status.total,
-                               status.permutations, status.compiled, status.failed,
-                               engine::to_json(status.problems), !has_errors(diagnostics),
-                               engine::to_json(of_manifest), cache.hits, cache.misses, cache.faults));
+/// Also notes the client's interest.
+std::expected<Board::Place, Response> find_place(const Call& call, const ProjectPointer& project) {
+  const Result<const config::Shader*> shader = project->find_shader(call.name);
+  if (!shader) return std::unexpected(refusal(404, shader.error().message));
+  Result<config::Permutation> permutation = config::select(**shader, call.query);
+  if (!permutation) {
+    const bool is_left_out = config::index_of(**shader, call.query).has_value();
+    return std::unexpected(refusal(is_left_out ? 404 : 400, permutation.error().message));
+  }
+  const Board::Place place{*shader, std::move(*permutation)};
+  call.daemon.board.note_request(project, place);
+  return place;
 }
 
-Response get_shaders(const Services& services, const Call&) {
-  const std::shared_ptr<const config::Project> project = services.project.current().project;
+Response deliver(const Call& call, const Board::Place& place, const Delivery& delivery, Part part) {
+  Response response{.headers = {{"ETag", delivery.etag},
+                                {"Cache-Control", "no-cache"},
+                                {"Baker-Index", std::to_string(place.permutation.index)},
+                                {"Baker-Binary", delivery.binary_hash},
+                                {"Baker-Reflection", delivery.reflection_hash},
+                                {"Baker-Layout", std::string(layout_hash_of(*delivery.reflection))}}};
+  if (call.request.header("if-none-match").contains(delivery.etag)) {
+    response.status = 304;
+  } else {
+    response.headers.emplace_back("Content-Type", part == Part::binary ? binary_type : "application/json");
+    response.body = part == Part::binary ? delivery.binary : delivery.reflection;
+  }
+  return response;
+}
+
+Response bake_and_deliver(const Call& call, Part part) {
+  const ProjectPointer project = call.daemon.project.current().project;
+  const std::expected<Board::Place, Response> place = find_place(call, project);
+  if (!place) return place.error();
+  const auto delivery = call.daemon.deliveries.bake(project, *place);
+  if (delivery) return deliver(call, *place, **delivery, part);
+  if (delivery.error().empty()) return refusal(503, "the daemon is stopping");
+  Response response =
+      json(fmt::format(R"({{"error": {}, "diagnostics": {}}})", json_string(call.name + " does not compile"),
+                       engine::to_json(delivery.error())),
+           422);
+  response.headers.emplace_back("Baker-Index", std::to_string(place->permutation.index));
+  return response;
+}
+
+template <Part part>
+Answer get_permutation(const Call& call) {
+  if (const ProjectPointer project = call.daemon.project.if_unchanged()) {
+    const std::expected<Board::Place, Response> place = find_place(call, project);
+    if (const auto delivery = place ? call.daemon.deliveries.find(*place) : nullptr)
+      return deliver(call, *place, *delivery, part);
+  }
+  return Deferred{[call] { return bake_and_deliver(call, part); }, true};
+}
+
+Response get_blob(const Call& call) {
+  const std::optional<Hash> hash = Hash::from_hex(call.name);
+  std::optional<std::string> bytes = hash ? call.daemon.engine.read(*hash) : std::nullopt;
+  if (!bytes) return refusal(404, "nothing is stored under " + config::quote(call.name));
+  Response response = content(binary_type, std::move(*bytes));
+  response.headers.emplace_back("Cache-Control", "private, max-age=31536000, immutable");
+  return response;
+}
+
+Response get_shaders(const Call& call) {
+  const ProjectPointer project = call.daemon.project.current().project;
   std::vector<std::string> shaders;
   for (const config::Shader& shader : project->shaders)
     shaders.push_back('{' + output::shader_members_json(shader) + '}');
-  return json(200, fmt::format(R"({{"shaders": {}}})", json_list(shaders)));
+  return json(fmt::format(R"({{"shaders": {}}})", json_list(shaders)));
 }
 
-Response get_binary(const Services& services, const Call& call) {
-  const std::shared_ptr<const config::Project> project = services.project.current().project;
-  const Result<const config::Shader*> found = project->find_shader(call.name);
-  if (!found) return refusal(404, found.error().message);
-  const config::Shader& shader = **found;
-  if (const Result<uint64_t> index = config::index_of(shader, call.query); !index) {
-    return refusal(400, index.error().message);
-  }
-  const Result<config::Permutation> permutation = config::select(shader, call.query);
-  if (!permutation) return refusal(404, permutation.error().message);
+Response get_permutations(const Call& call) {
+  const ProjectPointer project = call.daemon.project.current().project;
+  const Result<const config::Shader*> shader = project->find_shader(call.name);
+  return shader ? json(permutations_json(call.daemon.board, **shader)) : refusal(404, shader.error().message);
+}
 
-  engine::Single baked = services.engine.bake_one(*project, shader, *permutation);
-  if (!baked.outcome.succeeded()) {
-    const auto problems = engine::find_problems(*project, shader, {&*permutation, 1}, {&baked.outcome, 1});
-    return json(422, fmt::format(R"({{"error": {}, "diagnostics": {}}})",
-                                 json_string(shader.name + " does not compile"), engine::to_json(problems)));
-  }
-  const std::string tag = '"' + baked.outcome.binary.hex() + '"';
-  Response response{.headers = {{"ETag", tag}, {"Cache-Control", "no-cache"}}};
-  if (call.request.header("if-none-match").contains(tag)) {
-    response.status = 304;
+Response get_status(const Call& call) { return json(status_json(call.daemon)); }
+
+template <bool paused>
+Response set_paused(const Call& call) {
+  call.daemon.rebaker->set_paused(paused);
+  return get_status(call);
+}
+
+Answer get_metrics(const Call& call) {
+  return Deferred{[&daemon = call.daemon, traffic = call.daemon.server.traffic()] {
+    return content("text/plain; version=0.0.4", metrics_text(daemon, traffic));
+  }};
+}
+
+Answer get_events(const Call& call) {
+  const Events& events = call.daemon.events;
+  uint64_t position = events.latest();
+  std::string greeting;
+  if (const std::string last = call.request.header("last-event-id"); last.empty()) {
+    greeting = Events::text(position, "progress", call.daemon.rebaker->progress().json());
   } else {
-    response.headers["Content-Type"] = "application/octet-stream";
-    response.body = std::move(baked.binary);
+    position = 0;  // What is not a number gets a reset.
+    std::from_chars(last.data(), last.data() + last.size(), position);
   }
+  return Response{.headers = {{"Content-Type", "text/event-stream"}, {"Cache-Control", "no-store"}},
+                  .stream = [&events, position, greeting]() mutable {
+                    return std::exchange(greeting, {}) + events.read(position);
+                  }};
+}
+
+Response page(unsigned status) {
+  const Result<std::string> nonce = random_token();
+  if (!nonce) return refusal(500, nonce.error().message);
+  Response response = content("text/html; charset=utf-8", page_html(*nonce), status);
+  response.headers.emplace_back(
+      "Content-Security-Policy",
+      fmt::format("default-src 'none'; script-src 'nonce-{0}'; style-src 'nonce-{0}'; connect-src 'self'; "
+                  "img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+                  *nonce));
+  response.headers.emplace_back("Cache-Control", "no-store");
+  if (status == 401) response.headers.emplace_back("WWW-Authenticate", "Bearer");
   return response;
+}
+
+Answer get_page(const Call&) { return page(200); }
+
+template <Response (*respond)(const Call&)>
+Answer deferred(const Call& call) {
+  return Deferred{[call] { return respond(call); }};
 }
 
 struct Route {
-  std::string_view path;  ///< One that ends with a slash takes a name after it.
-  Response (*get)(const Services&, const Call&);
+  std::string_view method;
+  std::string_view path;  ///< A star at its end stands for a name.
+  Answer (*answer)(const Call&);
 };
 
 constexpr Route routes[] = {
-    {"/v1/status", get_status},
-    {"/v1/shaders", get_shaders},
-    {"/v1/shaders/", get_binary},
+    {"GET", "/v1/shaders/*", get_permutation<Part::binary>},
+    {"GET", "/v1/reflection/*", get_permutation<Part::reflection>},
+    {"GET", "/v1/blobs/*", deferred<get_blob>},
+    {"GET", "/v1/shaders", deferred<get_shaders>},
+    {"GET", "/v1/permutations/*", deferred<get_permutations>},
+    {"GET", "/v1/status", deferred<get_status>},
+    {"GET", "/v1/events", get_events},
+    {"POST", "/v1/pause", deferred<set_paused<true>>},
+    {"POST", "/v1/resume", deferred<set_paused<false>>},
+    {"GET", "/metrics", get_metrics},
+    {"GET", "/", get_page},
 };
-
-Response with_header(Response response, const std::string& name, std::string value) {
-  response.headers[name] = std::move(value);
-  return response;
-}
-
-bool is_authorized(const Request& request, std::string_view token) {
-  const std::string given = request.header("authorization");
-  constexpr size_t scheme_size = std::string_view("Bearer ").size();
-  return (given.starts_with("Bearer ") || given.starts_with("bearer ")) &&
-         equals_secret(given.substr(scheme_size), token);
-}
 
 }  // namespace
 
-Response respond(const Services& services, const Request& request) {
-  if (!is_authorized(request, services.token)) {
-    return with_header(refusal(401, "send the daemon's token as 'Authorization: Bearer TOKEN'"),
-                       "WWW-Authenticate", "Bearer");
-  }
+Answer answer(Daemon& daemon, const Request& request) {
   const size_t question_mark = request.target.find('?');
   const std::string path = percent_decoded(request.target.substr(0, question_mark));
-  const auto route = std::ranges::find_if(routes, [&](const Route& each) {
-    return each.path.ends_with('/') ? path.starts_with(each.path) : path == each.path;
-  });
-  if (route == std::end(routes)) return refusal(404, "there is no route " + config::quote(path));
-  if (request.method != "GET" && request.method != "HEAD") {
-    return with_header(refusal(405, "this route takes only GET and HEAD"), "Allow", "GET, HEAD");
+  if (std::optional<Response> refused = daemon.settings.guard.refuse(request)) {
+    // A browser cannot send the token when it opens a page. The page holds no data, and asks for it.
+    return refused->status == 401 && path == "/" ? page(401) : std::move(*refused);
   }
-  const std::string query =
-      question_mark == std::string::npos ? "" : request.target.substr(question_mark + 1);
-  return route->get(services, {request, path.substr(route->path.size()), parse_query(query)});
+  for (const Route& route : routes) {
+    const std::string_view start = route.path.substr(0, route.path.find('*'));
+    if (start == route.path ? path != start : !path.starts_with(start)) continue;
+    if (route.method != (request.method == "HEAD" ? "GET" : request.method)) {
+      Response response = refusal(405, fmt::format("this route takes {}", route.method));
+      response.headers.emplace_back("Allow", route.method == "GET" ? "GET, HEAD" : route.method);
+      return response;
+    }
+    const std::string query =
+        question_mark == std::string::npos ? "" : request.target.substr(question_mark + 1);
+    return route.answer({daemon, request, path.substr(start.size()), parse_query(query)});
+  }
+  return refusal(404, "there is no route " + config::quote(path));
 }
 
 }  // namespace baker::daemon

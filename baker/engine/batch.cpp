@@ -43,6 +43,7 @@ struct OpenUnit {
 struct Product {
   std::optional<Stored> stored;  ///< Empty when it failed, or only errors were looked for.
   std::string bytes;
+  std::string reflection;
   std::vector<Diagnostic> errors;
   float seconds = 0;
   bool handed_out = false;
@@ -51,13 +52,14 @@ struct Product {
 class Batch {
  public:
   Batch(const Units& units, Preprocessor& preprocessor, Results& results, Workers& workers,
-        const EngineOptions& options, const Control& control)
+        const EngineOptions& options, const Control& control, const std::function<void()>& give_way)
       : units_(units),
         preprocessor_(preprocessor),
         results_(results),
         workers_(workers),
         options_(options),
-        control_(control) {}
+        control_(control),
+        give_way_(give_way) {}
 
   BatchResult run() {
     result_.outcomes.resize(units_.positions);
@@ -74,9 +76,12 @@ class Batch {
   }
 
  private:
+  bool cancelled() const { return control_.cancelled && control_.cancelled(); }
+
   void for_each(size_t count, const std::function<void(size_t)>& work) const {
     parallel_for(count, options_.threads, [&](size_t at) {
-      if (!control_.cancelled || !control_.cancelled()) work(at);
+      if (!cancelled()) give_way_();
+      if (!cancelled()) work(at);
     });
   }
 
@@ -106,6 +111,7 @@ class Batch {
     OpenUnit open = open_unit(attempt);
     result_.summaries[attempt.unit] = preprocessor_.summarize(open.unit.source, open.unit.options);
     open.summary = result_.summaries[attempt.unit].get();
+    if (units_.planned) units_.planned(attempt.unit, *open.summary);
     if (has_errors(open.summary->diagnostics)) {
       for (const size_t position : open.unit.positions) finish(open, position, {}, {});
       return std::nullopt;
@@ -146,7 +152,7 @@ class Batch {
       std::optional<Stored> stored = results_.find(key);
       if (!stored) stored = results_.find(key = open.key(open.unit.variants[at], true));
       if (!stored) continue;
-      const auto read = [&] { return results_.read(key, stored->binary); };
+      const auto read = [&](const Hash& content) { return results_.read(content); };
       deliver(open, position, {.origin = Origin::cached, .key = key}, *stored, read);
     }
     drop_finished(open.unit);
@@ -176,7 +182,8 @@ class Batch {
     job.source = preprocessor_.text(leader.unit.source, leader.unit.options);
 
     ++front_end_runs_;
-    const Result<JobResult> ran = workers_.run(job, control_.priority);
+    const Result<JobResult> ran = workers_.run(job, control_.priority, control_.cancelled);
+    if (!ran && cancelled()) return;
     std::vector<Product> products = keep(leader, job, ran);
     for (const Attempt& attempt : waiting) hand_out(open_unit(attempt), leader, job, ran, products);
   }
@@ -194,11 +201,13 @@ class Batch {
       }
       const Binary& binary = *ran->binaries[at];
       product.bytes.assign(reinterpret_cast<const char*>(binary.words.data()), binary.words.size() * 4);
-      product.stored = {hash_bytes(product.bytes), ran->diagnostics, binary.unoptimized_because};
+      product.reflection = binary.reflection;
+      product.stored = {hash_bytes(product.bytes), hash_bytes(product.reflection), ran->diagnostics,
+                        binary.unoptimized_because};
       product.seconds = static_cast<float>(ran->front_end_seconds + ran->back_end_seconds) / products.size();
       const bool shareable = !job.options.backend.debug && binary.unoptimized_because.empty();
       results_.add(leader.key(job.variants[at], !ran->diagnostics.empty()), *product.stored, product.bytes,
-                   shareable, product.seconds);
+                   product.reflection, shareable, product.seconds);
     }
     return products;
   }
@@ -221,7 +230,9 @@ class Batch {
                             .key = open.key(variant, !messages.empty()),
                             .seconds = first ? product.seconds : 0};
       if (product.stored) {
-        deliver(open, open.unit.positions[at], outcome, *product.stored, [&] { return product.bytes; });
+        deliver(open, open.unit.positions[at], outcome, *product.stored, [&](const Hash& content) {
+          return content == product.stored->binary ? product.bytes : product.reflection;
+        });
         continue;
       }
       std::vector<Diagnostic> all(messages.begin(), messages.end());
@@ -232,17 +243,23 @@ class Batch {
 
   /// Leaves the permutation unfinished if the sink wants bytes that the cache has lost.
   void deliver(const OpenUnit& open, size_t position, Outcome outcome, const Stored& stored,
-               const std::function<std::optional<std::string>()>& read) {
+               const std::function<std::optional<std::string>(const Hash&)>& read) {
     std::vector<Diagnostic> messages = stored.warnings;
     outcome.binary = stored.binary;
+    outcome.reflection = stored.reflection;
     outcome.unoptimized = !stored.unoptimized_because.empty();
     if (outcome.unoptimized) {
       messages.push_back({.severity = options_.strict ? Severity::error : Severity::warning,
                           .message = "left unoptimized: " + stored.unoptimized_because});
     }
     if (control_.sink != nullptr && !has_errors(messages) && control_.sink->wants(position, stored.binary)) {
-      const std::optional<std::string> bytes = read();
+      const std::optional<std::string> bytes = read(stored.binary);
       if (!bytes) return;
+      if (control_.sink->wants_reflection()) {
+        const std::optional<std::string> reflection = read(stored.reflection);
+        if (!reflection) return;
+        control_.sink->take_reflection(position, *reflection);
+      }
       const Span traced(options_.trace, "write");
       control_.sink->take(position, stored.binary, *bytes);
     }
@@ -262,6 +279,7 @@ class Batch {
       if (!shared) shared = std::make_shared<const std::vector<Diagnostic>>(std::move(messages));
       outcome.messages = shared;
     }
+    if (units_.finished) units_.finished(open.attempt.unit, position, outcome);
     result_.outcomes[position] = std::move(outcome);
     if (control_.progress) control_.progress(++done_, units_.positions);
   }
@@ -272,6 +290,7 @@ class Batch {
   Workers& workers_;
   const EngineOptions& options_;
   const Control& control_;
+  const std::function<void()>& give_way_;
 
   BatchResult result_;  ///< A unit's elements are touched by one thread at a time.
   std::atomic<uint64_t> done_ = 0;
@@ -285,8 +304,9 @@ class Batch {
 }  // namespace
 
 BatchResult run_batch(const Units& units, Preprocessor& preprocessor, Results& results, Workers& workers,
-                      const EngineOptions& options, const Control& control) {
-  return Batch(units, preprocessor, results, workers, options, control).run();
+                      const EngineOptions& options, const Control& control,
+                      const std::function<void()>& give_way) {
+  return Batch(units, preprocessor, results, workers, options, control, give_way).run();
 }
 
 }  // namespace baker::engine

@@ -25,6 +25,9 @@ struct Units {
   size_t positions = 0;
   std::function<Unit(size_t)> make;
   std::function<std::string(size_t)> label;  ///< For the trace.
+  /// These may be empty, and are called from any thread.
+  std::function<void(size_t unit, const SourceSummary&)> planned;
+  std::function<void(size_t unit, size_t position, const Outcome&)> finished;
 };
 
 struct BatchResult {
@@ -33,7 +36,9 @@ struct BatchResult {
   uint64_t front_end_runs = 0;
 };
 
+/// `give_way` comes before each piece of work, and may wait.
 BatchResult run_batch(const Units& units, Preprocessor& preprocessor, Results& results, Workers& workers,
-                      const EngineOptions& options, const Control& control);
+                      const EngineOptions& options, const Control& control,
+                      const std::function<void()>& give_way);
 
 }  // namespace baker::engine

@@ -1,6 +1,7 @@
 #include "baker/engine/engine.hpp"
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "baker/engine/axis_warnings.hpp"
@@ -16,6 +17,7 @@ class RightOfWay {
   void lock() {
     const std::scoped_lock guard(mutex_);
     ++holders_;
+    latest_ = Clock::now();
   }
 
   void unlock() {
@@ -25,14 +27,18 @@ class RightOfWay {
 
   void give_way() {
     std::unique_lock guard(mutex_);
-    // Not for ever: a client that asks without a pause must not stop the bake, or its cancelling.
-    free_.wait_for(guard, std::chrono::milliseconds(250), [&] { return holders_ == 0; });
+    // Not for ever: neither a call that hangs nor a client that asks without a pause may stop the bake.
+    const Clock::time_point deadline = latest_ + std::chrono::milliseconds(250);
+    free_.wait_until(guard, deadline, [&] { return holders_ == 0; });
   }
 
  private:
+  using Clock = std::chrono::steady_clock;
+
   std::mutex mutex_;
   std::condition_variable free_;
   size_t holders_ = 0;
+  Clock::time_point latest_;
 };
 
 /// The units of a selection, among those of the whole bake.
@@ -63,10 +69,9 @@ struct ShaderUnits {
   }
 };
 
-std::vector<KnownFile> inputs_of(std::span<const std::shared_ptr<const SourceSummary>> summaries,
-                                 const ProjectFiles& files) {
+std::vector<KnownFile> inputs_of(const auto& summaries, const ProjectFiles& files) {
   std::set<std::string_view> paths;
-  for (const std::shared_ptr<const SourceSummary>& summary : summaries) {
+  for (const auto& summary : summaries) {
     if (!summary) continue;
     for (const FileRead& file : summary->files) paths.insert(file.path);
     paths.insert(summary->missing.begin(), summary->missing.end());
@@ -100,7 +105,11 @@ Counts count(const BatchResult& result) {
 
 struct KeepBytes : BinarySink {
   void take(size_t, const Hash&, std::string_view taken) override { bytes = taken; }
+  bool wants_reflection() const override { return reflection.has_value(); }
+  void take_reflection(size_t, std::string_view taken) override { reflection = taken; }
+
   std::string bytes;
+  std::optional<std::string> reflection;
 };
 
 }  // namespace
@@ -143,20 +152,15 @@ std::vector<Problem> Report::problems() const {
 
 struct Engine::Parts {
   explicit Parts(const EngineOptions& chosen)
-      : options(chosen), results(chosen.cache, chosen.trace), workers(chosen.job_time_limit, chosen.trace) {}
+      : options(chosen), results(chosen.cache, chosen.trace), workers(chosen.job_limits, chosen.trace) {}
 
   BatchResult run(const Units& units, Preprocessor& preprocessor, const Control& control) {
-    if (control.priority == Priority::normal) {
-      const std::scoped_lock ahead(right_of_way);
-      return run_batch(units, preprocessor, results, workers, options, control);
-    }
-    Control patient = control;
-    patient.cancelled = [&] {
-      const auto cancelled = [&] { return control.cancelled && control.cancelled(); };
-      if (!cancelled()) right_of_way.give_way();
-      return cancelled();
-    };
-    return run_batch(units, preprocessor, results, workers, options, patient);
+    const bool is_ahead = control.priority == Priority::normal;
+    std::unique_lock ahead(right_of_way, std::defer_lock);
+    if (is_ahead) ahead.lock();
+    return run_batch(units, preprocessor, results, workers, options, control, [&] {
+      if (!is_ahead) right_of_way.give_way();
+    });
   }
 
   const EngineOptions options;
@@ -193,6 +197,16 @@ Report Engine::bake(const config::Project& project, const std::vector<Selection>
   units.label = [&](size_t unit) { return owner(unit)->label(unit); };
 
   ProjectFiles files(project.root);
+  if (control.planned) {
+    units.planned = [&](size_t unit, const SourceSummary& summary) {
+      control.planned(owner(unit) - shaders.begin(), inputs_of(std::array{&summary}, files));
+    };
+  }
+  if (control.finished) {
+    units.finished = [&](size_t unit, size_t position, const Outcome& outcome) {
+      control.finished(owner(unit) - shaders.begin(), position - owner(unit)->first_position, outcome);
+    };
+  }
   Preprocessor preprocessor(files, predefined_memo());
   const BatchResult result = parts_->run(units, preprocessor, control);
 
@@ -204,11 +218,18 @@ Report Engine::bake(const config::Project& project, const std::vector<Selection>
 }
 
 Single Engine::bake_one(const config::Project& project, const config::Shader& shader,
-                        const config::Permutation& permutation) {
+                        const config::Permutation& permutation, Control control) {
   KeepBytes sink;
-  ShaderReport report = std::move(bake(project, {{&shader, {permutation}}}, {.sink = &sink}).shaders.front());
-  return {std::move(report.outcomes.front()), std::move(sink.bytes), std::move(report.inputs)};
+  sink.reflection.emplace();
+  control.sink = &sink;
+  ShaderReport report = std::move(bake(project, {{&shader, {permutation}}}, control).shaders.front());
+  return {std::move(report.outcomes.front()), std::move(sink.bytes), std::move(*sink.reflection),
+          std::move(report.inputs)};
 }
+
+std::optional<std::string> Engine::read(const Hash& content) { return parts_->results.read(content); }
+
+uint64_t Engine::front_end_runs() const { return parts_->workers.jobs_run(); }
 
 Single Engine::compile(Preprocessor& preprocessor, const SourceRequest& request,
                        const CompileOptions& options, const Variant& variant) {

@@ -2,7 +2,6 @@
 // `bake`, `serve` and `glslc` all go through it, so they give the same bytes.
 #pragma once
 
-#include <chrono>
 #include <memory>
 #include <string>
 #include <vector>
@@ -25,7 +24,7 @@ struct EngineOptions {
   cache::Cache* cache = nullptr;  ///< None for a run that neither looks up nor stores.
   unsigned threads = 1;           ///< For each call.
   bool strict = false;            ///< A module that was left unoptimized is a failure.
-  std::chrono::milliseconds job_time_limit = std::chrono::minutes(10);
+  JobLimits job_limits;
   Trace* trace = nullptr;
 };
 
@@ -64,6 +63,7 @@ struct Report {
 struct Single {
   Outcome outcome;
   std::string binary;
+  std::string reflection;
   std::vector<KnownFile> inputs;
 };
 
@@ -79,15 +79,22 @@ class Engine {
   Report bake(const config::Project& project, const std::vector<Selection>& selections,
               const Control& control = {});
 
-  /// Goes ahead of background bakes.
+  /// The same for one, with its bytes. `control` has no sink.
   Single bake_one(const config::Project& project, const config::Shader& shader,
-                  const config::Permutation& permutation);
+                  const config::Permutation& permutation, Control control = {});
 
-  /// The same for a file outside any project. `inputs` stays empty: the summary of `request` has them.
+  /// A binary or a reflection by its hash, as soon as an outcome names it. Empty if the cache has lost it.
+  std::optional<std::string> read(const Hash& content);
+
+  /// The same for a file outside any project. It gives no reflection, and no `inputs`: the summary of
+  /// `request` has them.
   Single compile(Preprocessor& preprocessor, const SourceRequest& request, const CompileOptions& options,
                  const Variant& variant = {});
   /// For the `Preprocessor` that goes to `compile`.
   PredefinedMemo predefined_memo() const;
+
+  /// Of all calls so far.
+  uint64_t front_end_runs() const;
 
   /// Has a worker ready for each of the project's shaders, so that the first edit does not wait for one.
   void warm_up(const config::Project& project);

@@ -1,6 +1,7 @@
 // How a caller steers a bake, and what it learns of each permutation.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -12,6 +13,8 @@
 #include "support/hash.hpp"
 
 namespace baker::engine {
+
+struct KnownFile;
 
 enum class Origin : uint8_t {
   unfinished,  ///< The bake was cancelled first, or only looked in the cache.
@@ -26,6 +29,7 @@ struct Outcome {
   bool unoptimized = false;
   Hash key;
   Hash binary;        ///< The content hash, unless it is unfinished or failed.
+  Hash reflection;    ///< Likewise.
   float seconds = 0;  ///< Spent in the compiler on its behalf.
   std::shared_ptr<const std::vector<Diagnostic>> messages;  ///< Null when there is none.
 
@@ -51,6 +55,9 @@ class BinarySink {
   /// Saying no saves reading the bytes from the cache.
   virtual bool wants(size_t /*position*/, const Hash& /*binary*/) { return true; }
   virtual void take(size_t position, const Hash& binary, std::string_view bytes) = 0;
+  /// For a sink that wants it, the reflection comes just before its binary.
+  virtual bool wants_reflection() const { return false; }
+  virtual void take_reflection(size_t /*position*/, std::string_view /*json*/) {}
 };
 
 enum class Goal : uint8_t {
@@ -61,16 +68,26 @@ enum class Goal : uint8_t {
 
 enum class Priority : uint8_t {
   normal,
-  background,  ///< Starts nothing while a normal call runs, and its workers yield the cores.
+  patient,     ///< Starts nothing while a normal call runs.
+  background,  ///< The same, and its workers yield the cores.
+};
+
+/// A job that passes one of these fails, and its worker is replaced.
+struct JobLimits {
+  std::chrono::milliseconds time = std::chrono::minutes(2);
+  uint64_t memory_bytes = uint64_t{4} << 30;
 };
 
 struct Control {
   Goal goal = Goal::binaries;
   Priority priority = Priority::normal;
   BinarySink* sink = nullptr;
-  /// Both are called from any thread. Once `cancelled` says yes, only the running jobs are finished.
+  /// All are called from any thread. Once `cancelled` says yes, no job starts, and slow ones are dropped.
   std::function<bool()> cancelled;
   std::function<void(uint64_t done, uint64_t total)> progress;
+  /// The files that some permutations of a selection depend on. It comes before they are compiled.
+  std::function<void(size_t selection, std::span<const KnownFile> inputs)> planned;
+  std::function<void(size_t selection, size_t permutation, const Outcome& outcome)> finished;
 };
 
 }  // namespace baker::engine

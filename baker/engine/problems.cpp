@@ -94,7 +94,7 @@ std::vector<Problem> merge_problems(std::vector<Problem> problems) {
   std::map<Diagnostic, size_t> position_of;
   for (Problem& problem : problems) {
     const auto [found, is_new] = position_of.try_emplace(problem.diagnostic, merged.size());
-    if (is_new) merged.push_back({std::move(problem.diagnostic)});
+    if (is_new) merged.push_back({std::move(problem.diagnostic), {}, std::move(problem.source_line)});
     std::ranges::move(problem.affected, std::back_inserter(merged[found->second].affected));
   }
   return merged;
@@ -119,13 +119,14 @@ std::string to_string(const Problem& problem) {
 
 std::string to_json(std::span<const Problem> problems) {
   std::vector<std::string> items;
-  for (const auto& [diagnostic, affected] : problems) {
+  for (const auto& [diagnostic, affected, source_line] : problems) {
     std::vector<std::string> hits;
     for (const Affected& each : affected) hits.push_back(to_json(each));
     items.push_back(fmt::format(
-        R"({{"severity": "{}", "file": {}, "line": {}, "column": {}, "message": {}, "affects": {}}})",
+        R"({{"severity": "{}", "file": {}, "line": {}, "column": {}, "message": {}, "affects": {}{}}})",
         name_of(diagnostic.severity), json_string(diagnostic.file), diagnostic.line, diagnostic.column,
-        json_string(diagnostic.message), json_list(hits)));
+        json_string(diagnostic.message), json_list(hits),
+        source_line ? R"(, "source_line": )" + json_string(*source_line) : ""));
   }
   return json_list(items);
 }

@@ -1,6 +1,7 @@
 // One mistake in a header hits hundreds of permutations. Here it becomes one message again.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -22,6 +23,7 @@ struct Affected {
 struct Problem {
   Diagnostic diagnostic;  ///< Its path can be opened from the working folder.
   std::vector<Affected> affected;
+  std::optional<std::string> source_line;
 };
 
 /// The distinct messages of a shader's permutations, in the order in which they first appear.

@@ -24,7 +24,9 @@ std::optional<Stored> Results::find(const Hash& key) {
   const std::shared_ptr<const Pending> waiting = pending(key);
   std::optional<cache::Entry> entry = waiting ? waiting->entry : cache_->find(key);
   if (!entry) return std::nullopt;
-  Stored stored{.binary = entry->binary, .unoptimized_because = std::move(entry->unoptimized_because)};
+  Stored stored{.binary = entry->binary,
+                .reflection = entry->reflection,
+                .unoptimized_because = std::move(entry->unoptimized_because)};
   if (entry->warnings.empty()) return stored;
   Result<std::vector<Diagnostic>> warnings = deserialize<std::vector<Diagnostic>>(entry->warnings);
   if (!warnings) return std::nullopt;
@@ -32,19 +34,29 @@ std::optional<Stored> Results::find(const Hash& key) {
   return stored;
 }
 
-std::optional<std::string> Results::read(const Hash& key, const Hash& binary) {
-  const std::shared_ptr<const Pending> waiting = pending(key);
-  return waiting && waiting->entry.binary == binary ? waiting->bytes : cache_->read(binary);
+std::optional<std::string> Results::read(const Hash& content) {
+  if (cache_ == nullptr) return std::nullopt;
+  {
+    const std::scoped_lock lock(mutex_);
+    for (const auto& [key, waiting] : pending_) {
+      if (waiting->entry.binary == content) return waiting->bytes;
+      if (waiting->entry.reflection == content) return waiting->reflection;
+    }
+  }
+  return cache_->read(content);
 }
 
-void Results::add(const Hash& key, const Stored& stored, std::string bytes, bool shareable, float seconds) {
+void Results::add(const Hash& key, const Stored& stored, std::string bytes, std::string reflection,
+                  bool shareable, float seconds) {
   if (cache_ == nullptr) return;
   const size_t size = bytes.size();
   cache::Entry entry{.binary = stored.binary,
                      .warnings = stored.warnings.empty() ? std::string() : serialize(stored.warnings),
                      .unoptimized_because = stored.unoptimized_because,
-                     .shareable = shareable};
-  auto added = std::make_shared<const Pending>(Pending{std::move(entry), std::move(bytes), seconds});
+                     .shareable = shareable,
+                     .reflection = stored.reflection};
+  auto added = std::make_shared<const Pending>(
+      Pending{std::move(entry), std::move(bytes), std::move(reflection), seconds});
   {
     const std::scoped_lock lock(mutex_);
     if (!pending_.try_emplace(key, std::move(added)).second) return;
@@ -63,7 +75,7 @@ void Results::flush() {
     const std::scoped_lock lock(mutex_);
     for (const Hash& key : std::exchange(batch_, {})) {
       const Pending& each = *pending_.at(key);
-      entries.push_back({key, each.entry, each.bytes});
+      entries.push_back({key, each.entry, each.bytes, each.reflection});
       seconds.push_back(serialize(each.seconds));
     }
     batch_bytes_ = 0;

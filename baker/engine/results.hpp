@@ -18,6 +18,7 @@ namespace baker::engine {
 /// A binary as the cache describes it.
 struct Stored {
   Hash binary;
+  Hash reflection;
   std::vector<Diagnostic> warnings;
   std::string unoptimized_because;
 };
@@ -28,10 +29,12 @@ class Results {
   Results(cache::Cache* cache, Trace* trace) : cache_(cache), trace_(trace) {}
 
   std::optional<Stored> find(const Hash& key);
-  std::optional<std::string> read(const Hash& key, const Hash& binary);
+  /// A binary or a reflection.
+  std::optional<std::string> read(const Hash& content);
 
   /// Found from now on, and written once a batch is full or old.
-  void add(const Hash& key, const Stored& stored, std::string bytes, bool shareable, float seconds);
+  void add(const Hash& key, const Stored& stored, std::string bytes, std::string reflection, bool shareable,
+           float seconds);
   void flush();
 
   /// While it lives, whoever claims the same program waits, and can then find the result.
@@ -50,6 +53,7 @@ class Results {
   struct Pending {
     cache::Entry entry;
     std::string bytes;
+    std::string reflection;
     float seconds = 0;
   };
   using Clock = std::chrono::steady_clock;

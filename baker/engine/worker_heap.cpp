@@ -87,6 +87,7 @@ void use_worker_heap() { heap.start(); }
 void* operator new(size_t size) {
   if (void* object = baker::engine::heap.allocate(size)) return object;
   if (void* object = std::malloc(size != 0 ? size : 1)) return object;
+  if (const std::new_handler handler = std::get_new_handler()) handler();
   throw std::bad_alloc();
 }
 

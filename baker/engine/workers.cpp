@@ -30,10 +30,11 @@ void serve_if_worker(int count, char** arguments) {
               });
 }
 
-Result<JobResult> Workers::run(const Job& job, Priority priority) {
+Result<JobResult> Workers::run(const Job& job, Priority priority, const std::function<bool()>& cancelled) {
+  ++jobs_run_;
   Result<Worker> worker = acquire(job, priority);
   const Result<std::string> reply =
-      worker ? worker->process->call(serialize(job), time_limit_) : failure_of(worker);
+      worker ? worker->process->call(serialize(job), limits_.time, cancelled) : failure_of(worker);
   if (!reply) return fail("the compiler {}", reply.error().message);
   release(std::move(*worker));
   Result<JobResult> result = deserialize<JobResult>(*reply);
@@ -73,16 +74,17 @@ Result<Workers::Worker> Workers::find_or_fork(const Job& job, Priority priority)
     const Span span(trace_, "warm up");
     if (const Result<void> done = server_->prepare(serialize(job)); !done) return failure_of(done);
   }
+  const bool low_priority = priority == Priority::background;
   // Forking anew takes a millisecond, and warming an old worker a hundred.
   for (size_t at = idle_.size(); at-- > 0;) {
-    if (idle_[at].priority != priority) continue;
+    if (idle_[at].low_priority != low_priority) continue;
     Worker worker = std::move(idle_[at]);
     idle_.erase(idle_.begin() + static_cast<ptrdiff_t>(at));
     if (worker.dialects >= dialect->second && worker.process->is_alive()) return worker;
   }
-  Result<std::unique_ptr<WorkerProcess>> process = server_->fork(priority == Priority::background);
+  Result<std::unique_ptr<WorkerProcess>> process = server_->fork({low_priority, limits_.memory_bytes});
   if (!process) return failure_of(process);
-  return Worker{std::move(*process), priority, dialects_.size()};
+  return Worker{std::move(*process), low_priority, dialects_.size()};
 }
 
 void Workers::release(Worker worker) {

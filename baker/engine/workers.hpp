@@ -1,6 +1,7 @@
 // Runs jobs in other processes, so that a crash or a hang in the compiler costs one job.
 #pragma once
 
+#include <atomic>
 #include <map>
 #include <mutex>
 #include <vector>
@@ -15,18 +16,20 @@ namespace baker::engine {
 /// No process starts before the first job. There are then as many workers as threads that call at once.
 class Workers {
  public:
-  Workers(std::chrono::milliseconds time_limit, Trace* trace) : time_limit_(time_limit), trace_(trace) {}
+  Workers(const JobLimits& limits, Trace* trace) : limits_(limits), trace_(trace) {}
 
-  /// Fails when the worker died; the next job gets a new one.
-  Result<JobResult> run(const Job& job, Priority priority);
+  /// Fails when the worker died, or was ended because of `cancelled`; the next job gets a new one.
+  Result<JobResult> run(const Job& job, Priority priority, const std::function<bool()>& cancelled);
 
   /// Leaves an idle worker that is ready for jobs like this one.
   void warm_up(const Job& like, Priority priority);
 
+  uint64_t jobs_run() const { return jobs_run_; }
+
  private:
   struct Worker {
     std::unique_ptr<WorkerProcess> process;
-    Priority priority = Priority::normal;
+    bool low_priority = false;
     size_t dialects = 0;  ///< How many of `dialects_` it was forked with.
   };
 
@@ -35,8 +38,9 @@ class Workers {
   void release(Worker worker);
   void trace_inside(const JobResult& result) const;
 
-  const std::chrono::milliseconds time_limit_;
+  const JobLimits limits_;
   Trace* const trace_;
+  std::atomic<uint64_t> jobs_run_ = 0;
   std::mutex mutex_;
   std::shared_ptr<ForkServer> server_;
   /// What the server has built glslang's tables for, numbered from 1 in the order in which it did.

@@ -226,9 +226,12 @@ TEST_CASE("serve: does not start on a public address, a port in use or a broken 
   CHECK(broken.status == 2);
   CHECK(broken.err.starts_with("baker.yaml:"));
   // The manifest stays broken, so that nothing would listen even if the address were let through.
-  for (const char* address : {"0.0.0.0:0", "[::]:0", ":0"}) {
+  for (const char* address : {"0.0.0.0:0", "[::]:0"}) {
     CHECK(project.baker({"serve", "--listen", address}).err.contains("is not a loopback address"));
+    CHECK(project.baker({"serve", "--listen", address, "--insecure"}).err.starts_with("baker.yaml:"));
   }
+  CHECK(project.baker({"serve", "--listen", ":0"}).err.contains("neither a numeric address"));
+  CHECK(project.baker({"serve", "--tls-key", "key.pem"}).err.contains("go together"));
   CHECK(project.baker({"serve", "--listen", "127.0.0.1:99999"}).err.contains("is not HOST:PORT"));
 }
 

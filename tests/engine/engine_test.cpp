@@ -111,11 +111,11 @@ TEST_CASE("engine: a job that takes too long is stopped, and is not cached") {
   std::string statements;
   for (int count = 0; count < 20'000; ++count) statements += "colour += sin(colour);";
   loaded.folder.edit("src/blit.frag", "}", statements + "}");
-  Engine engine({.cache = &loaded.cache, .job_time_limit = std::chrono::milliseconds(1)});
+  Engine engine({.cache = &loaded.cache, .job_limits = {.time = std::chrono::milliseconds(1)}});
   const Outcome outcome = loaded.bake_blit(engine).outcome;
   REQUIRE(outcome.diagnostics().size() == 1);
   CHECK(to_string(outcome.diagnostics()[0]) ==
-        "src/blit.frag: error: the compiler was stopped after 0.001 s");
+        "src/blit.frag: error: the compiler was stopped after 0.001 s; see --job-timeout");
   CHECK_FALSE(loaded.cache.find(outcome.key));
 }
 
@@ -141,8 +141,12 @@ TEST_CASE("engine: an unoptimized result is a warning, and with strict a failure
   Loaded loaded;
   const Hash key =
       Engine({}).bake(loaded.project, loaded.all, {.goal = Goal::look_up}).shaders[1].outcomes[0].key;
-  loaded.cache.store(
-      {{{key, {.binary = hash_bytes("as it came"), .unoptimized_because = "a reason"}, "as it came"}}});
+  loaded.cache.store({{{key,
+                        {.binary = hash_bytes("as it came"),
+                         .unoptimized_because = "a reason",
+                         .reflection = hash_bytes("{}")},
+                        "as it came",
+                        "{}"}}});
 
   Engine lenient({.cache = &loaded.cache});
   const Single passed = loaded.bake_blit(lenient);

@@ -3,7 +3,6 @@
 #include <catch2/catch.hpp>
 #include <filesystem>
 #include <fstream>
-#include <future>
 
 #include "tests/harness/scratch.hpp"
 
@@ -12,12 +11,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using namespace std::chrono_literals;
-
-bool wakes(Watcher& watcher, std::chrono::milliseconds patience = 30s) {
-  std::future<bool> woken = std::async(std::launch::async, [&] { return watcher.wait(); });
-  if (woken.wait_for(patience) == std::future_status::timeout) watcher.stop();
-  return woken.get();
-}
 
 }  // namespace
 
@@ -45,7 +38,7 @@ TEST_CASE("watcher: sees each way in which a path can come to hold something els
     fs::rename(folder.path("next"), folder.path("src/current"));
   }
   SECTION("a new name in a watched folder") { folder.write("assets/new.frag", "new"); }
-  CHECK(wakes(watcher));
+  CHECK(watcher.wait(30s));
 }
 
 TEST_CASE("watcher: sleeps through other files, and through those that it no longer watches") {
@@ -58,7 +51,20 @@ TEST_CASE("watcher: sleeps through other files, and through those that it no lon
   folder.write("old/a.glsl", "new");
   folder.write("cache.db", "new");
   folder.read("b.glsl");
-  CHECK_FALSE(wakes(watcher, 100ms));
+  CHECK_FALSE(watcher.wait(100ms));
+}
+
+TEST_CASE("watcher: wakes when its change is lost in a queue that overflows") {
+  const test::Scratch folder;
+  folder.write("a.glsl", "old");
+  Watcher watcher;
+  REQUIRE(watcher.watch({.files = {folder.path("a.glsl")}}));
+  int queue_size = 0;
+  std::ifstream("/proc/sys/fs/inotify/max_queued_events") >> queue_size;
+  std::ofstream others[] = {std::ofstream(folder.path("b")), std::ofstream(folder.path("c"))};
+  for (int event = 0; event <= queue_size; ++event) others[event % 2] << 'x' << std::flush;
+  std::ofstream(folder.path("a.glsl")) << "new";
+  CHECK(watcher.wait(30s));
 }
 
 }  // namespace baker
