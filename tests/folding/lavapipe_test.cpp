@@ -1,6 +1,7 @@
 // Each opcode runs on lavapipe with operands from a buffer, and is folded with the same operands as
 // constants.
 #include <algorithm>
+#include <bit>
 #include <catch2/catch.hpp>
 #include <cmath>
 #include <cstring>
@@ -64,6 +65,18 @@ bool is_undefined_in_vulkan(Op op, Values operands) {
            return std::ranges::any_of(value.components,
                                       [&](uint64_t bits) { return sign_extend(bits, value.shape.bits) < 0; });
          });
+}
+
+/// Lavapipe gets these right for doubles only on a CPU with AVX-512, so the C library stands in for it.
+std::optional<Value> rounded_by_the_host(Op op, Value value) {
+  if (value.shape.bits != 64 || (op != GlslRound && op != GlslRoundEven && op != GlslTrunc))
+    return std::nullopt;
+  for (uint32_t index = 0; index < value.shape.count(); ++index) {
+    const double real = real_at(value, index);
+    value.components[index] =
+        std::bit_cast<uint64_t>(op == GlslTrunc ? std::trunc(real) : std::nearbyint(real));
+  }
+  return value;
 }
 
 class Comparison {
@@ -182,7 +195,7 @@ class Comparison {
     const Id constant = fold_constant(module, FloatRules(module, false), module[use.statement], constants);
     if (constant == Id::none || is_undefined_in_vulkan(op_, operands)) return Verdict::not_compared;
     const Value folded = constant_value(module, constant).value();
-    const Value ran = read(use.result, row);
+    const Value ran = rounded_by_the_host(op_, operands[0]).value_or(read(use.result, row));
     if (alike(folded, ran, {.any_zero = true, .tolerance = tolerance(folded)})) return Verdict::agrees;
     FAIL_CHECK(name_of(op_) << Catch::Detail::stringify(operands) << " folds to " << folded
                             << ", and runs to " << ran);

@@ -1,4 +1,5 @@
 // The lowerings of single operations on numbers, each against the unlowered form on edge values.
+#include <bit>
 #include <catch2/catch.hpp>
 #include <cfloat>
 #include <cmath>
@@ -225,17 +226,21 @@ TEST_CASE("lower: frexp that stores its exponent through a pointer") {
 }
 
 TEST_CASE("lower: functions of doubles") {
-  const std::pair<std::string, std::string> functions[] = {
-      {"floor", "Floor"}, {"ceil", "Ceil"}, {"trunc", "Trunc"}};
-  for (const auto& [name, instruction] : functions) {
-    check({{"double_" + name}, {instruction}, real(64), {name + "(a)"}, roundings()});
-  }
-  check({{"double_round"}, {"Round", "RoundEven"}, real(64), {"round(a)", "roundEven(a)"}, roundings()});
-  check({{"double_floor", "double_ceil", "double_round", "double_trunc"},
-         {"Floor", "Ceil", "RoundEven", "Trunc"},
-         real(64),
-         {"floor(a)", "ceil(a)", "roundEven(a)", "trunc(a)"},
-         roundings()});
+  // Lavapipe rounds and truncates doubles rightly only on a CPU with AVX-512. So the C library has the
+  // expected values, and the truncation that the other lowerings rest on is lowered too.
+  const auto check_rounding = [](const char* lowering, const char* instruction, const std::string& name,
+                                 double (*exact)(double)) {
+    Trial trial{{lowering, "double_trunc"}, {instruction}, real(64), {name + "(a)"}, roundings()};
+    trial.exact = [&](size_t, uint64_t a, uint64_t) {
+      return std::bit_cast<uint64_t>(exact(real_value(a, 64)));
+    };
+    for (const std::string& text : check(trial)) CHECK(count_word(text, "Trunc") == 0);
+  };
+  check_rounding("double_floor", "Floor", "floor", std::floor);
+  check_rounding("double_ceil", "Ceil", "ceil", std::ceil);
+  check_rounding("double_trunc", "Trunc", "trunc", std::trunc);
+  check_rounding("double_round", "Round", "round", std::nearbyint);
+  check_rounding("double_round", "RoundEven", "roundEven", std::nearbyint);
 
   Trial sign{{"double_sign"}, {"FSign"}, real(64), {"sign(a)"}, finite_edges(64)};
   sign.steps = 1;  // A zero may have either sign.
