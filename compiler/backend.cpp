@@ -3,16 +3,26 @@
 #include "compiler/ir/validator.hpp"
 #include "compiler/pipeline.hpp"
 #include "compiler/spirv/reader.hpp"
+#include "compiler/spirv/reflection.hpp"
 #include "compiler/spirv/tools.hpp"
 
 namespace baker {
 namespace {
 
+/// Empty for a module that makes no sense, since a reflection must never cost the user a binary.
+std::string reflection_of(ir::Module module, const ir::DeclaredNames& names) {
+  try {
+    return to_reflection(ir::interface_of(module, names));
+  } catch (const ir::BrokenInvariant&) {
+    return {};
+  }
+}
+
 /// The net under the passes: when they fail, a user whose input is good gets that input.
 class Fallback {
  public:
-  Fallback(std::span<const uint32_t> input, const BackendOptions& options)
-      : input_(input), options_(options) {}
+  Fallback(std::span<const uint32_t> input, const BackendOptions& options, Reflect reflect)
+      : input_(input), options_(options), reflect_(reflect) {}
 
   Result<Binary> after_fault(const Variant& variant, const std::string& fault) const {
     if (const Result<void> valid = ir::validate_spirv(input_, options_.target); !valid) {
@@ -25,23 +35,38 @@ class Fallback {
     // The input would have the wrong constants, or features that the device lacks.
     if (!variant.empty()) return fail("cannot bind constants: {}", reason);
     if (!options_.lower.empty()) return fail("cannot lower: {}", reason);
-    return Binary{{input_.begin(), input_.end()}, options_.optimize != Optimize::none ? reason : ""};
+    return Binary{
+        {input_.begin(), input_.end()}, options_.optimize != Optimize::none ? reason : "", reflection()};
   }
 
  private:
+  /// The passes have used up the module that was read first.
+  std::string reflection() const {
+    if (reflect_ == Reflect::no) return {};
+    ir::DeclaredNames names;
+    auto module = ir::read_module(input_, ir::DebugInfo::drop, &names);
+    return module ? reflection_of(std::move(*module), names) : "";
+  }
+
   std::span<const uint32_t> input_;
   const BackendOptions& options_;
+  Reflect reflect_;
 };
 
+/// Without `names`, there is no reflection.
 Result<Binary> make_variant(ir::Pipeline pipeline, const Variant& variant, const BackendOptions& options,
-                            const Fallback& fallback) {
+                            const Fallback& fallback, const ir::DeclaredNames* names) {
   try {
-    Result<Words> words = std::move(pipeline).finish(variant);
+    Result<Words> words = pipeline.finish(variant);
     if (!words) return failure_of(words);
     const ir::Layouts layouts = variant.empty() ? ir::Layouts::unchanged : ir::Layouts::resized;
     const Result<void> valid =
         options.validate ? ir::validate_spirv(*words, options.target, layouts) : Result<void>();
-    if (valid) return Binary{.words = std::move(*words)};
+    if (valid) {
+      return Binary{
+          .words = std::move(*words),
+          .reflection = names != nullptr ? reflection_of(std::move(pipeline).release(), *names) : ""};
+    }
     // A value can break a module that is otherwise good, as a zero does for the length of an array.
     if (!variant.empty())
       return fail("invalid SPIR-V once its constants are bound: {}", valid.error().message);
@@ -54,11 +79,14 @@ Result<Binary> make_variant(ir::Pipeline pipeline, const Variant& variant, const
 }  // namespace
 
 std::vector<Result<Binary>> run_backend(std::span<const uint32_t> words, const BackendOptions& options,
-                                        std::span<const Variant> variants, const PassObserver& observer) {
+                                        std::span<const Variant> variants, const PassObserver& observer,
+                                        Reflect reflect) {
   std::vector<Result<Binary>> binaries;
-  const Fallback fallback(words, options);
+  const Fallback fallback(words, options, reflect);
+  ir::DeclaredNames declared_names;
+  ir::DeclaredNames* const names = reflect == Reflect::yes ? &declared_names : nullptr;
   const bool keeps_debug_info = options.debug || options.optimize == Optimize::none;
-  auto module = ir::read_module(words, keeps_debug_info ? ir::DebugInfo::keep : ir::DebugInfo::drop);
+  auto module = ir::read_module(words, keeps_debug_info ? ir::DebugInfo::keep : ir::DebugInfo::drop, names);
   if (!module) {
     const auto& [message, unsupported] = module.error();
     for (const Variant& variant : variants) {
@@ -72,10 +100,10 @@ std::vector<Result<Binary>> run_backend(std::span<const uint32_t> words, const B
     ir::Pipeline shared(std::move(*module), options, observer);
     shared.prepare();
     for (const Variant& variant : variants.first(variants.size() - !variants.empty())) {
-      binaries.push_back(make_variant(shared.clone(), variant, options, fallback));
+      binaries.push_back(make_variant(shared.clone(), variant, options, fallback, names));
     }
     if (!variants.empty())
-      binaries.push_back(make_variant(std::move(shared), variants.back(), options, fallback));
+      binaries.push_back(make_variant(std::move(shared), variants.back(), options, fallback, names));
   } catch (const ir::BrokenInvariant& fault) {
     for (const Variant& variant : variants) binaries.push_back(fallback.after_fault(variant, fault.message));
   }

@@ -46,7 +46,7 @@ struct Binary {
   Words words;
   /// Why optimizing was given up, in which case `words` is the input. Empty when all went well.
   std::string unoptimized_because;
-  /// JSON, as docs/reflection.md describes it. Only `run_job` asks for it.
+  /// JSON, as docs/reflection.md describes it. Empty unless it was asked for.
   std::string reflection;
 };
 
@@ -60,9 +60,13 @@ struct PassObserver {
   bool validates = false;  ///< Check the IR after each pass, as a debug build always does.
 };
 
-/// Reads a front end's module once and makes one binary for each variant, in their order.
+enum class Reflect : bool { no, yes };
+
+/// Reads a front end's module once and makes one binary for each variant, in their order. A module
+/// that passes through unread gets no reflection.
 std::vector<Result<Binary>> run_backend(std::span<const uint32_t> module, const BackendOptions& options,
-                                        std::span<const Variant> variants, const PassObserver& observer = {});
+                                        std::span<const Variant> variants, const PassObserver& observer = {},
+                                        Reflect reflect = Reflect::no);
 
 /// The same for one binary with no constant bound.
 Result<Binary> run_backend(std::span<const uint32_t> module, const BackendOptions& options,

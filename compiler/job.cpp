@@ -22,9 +22,10 @@ JobResult run_job(const Job& job) {
   if (!backend.target) backend.target = job.options.target;
   const PassObserver clock{
       .ran = [&](std::string_view, double spent, bool) { result.pass_seconds += spent; }};
-  result.binaries = run_backend(front.module, backend, job.variants, clock);
+  result.binaries = run_backend(front.module, backend, job.variants, clock, Reflect::yes);
   for (Result<Binary>& binary : result.binaries) {
-    if (binary) binary->reflection = unknown_reflection(binary->words);
+    if (binary && binary->reflection.empty())
+      binary->reflection = incomplete_reflection(job.options.stage, job.options.entry, binary->words);
   }
   result.back_end_seconds = seconds(Clock::now() - middle);
   return result;

@@ -19,7 +19,7 @@ struct Job {
 
 struct JobResult {
   std::vector<Diagnostic> diagnostics;  ///< The front end's.
-  /// One for each variant, in their order; none when `diagnostics` holds an error.
+  /// One for each variant, in their order, each with its reflection; none when `diagnostics` holds an error.
   std::vector<Result<Binary>> binaries;
   double front_end_seconds = 0;
   double back_end_seconds = 0;

@@ -17,7 +17,9 @@ class Pipeline {
   Pipeline clone() const;
   /// Binds the constants and runs the rest. An error is the user's: a bad value, or a lowering that cannot
   /// apply.
-  Result<Words> finish(const Variant& variant) &&;
+  Result<Words> finish(const Variant& variant);
+  /// After `finish`, what the words were written from.
+  Module release() && { return std::move(module_); }
 
  private:
   class Runner;

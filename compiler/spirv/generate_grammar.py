@@ -9,6 +9,7 @@ from typing import Any
 Entry = dict[str, Any]
 
 ENUMERATIONS = ["BuiltIn", "Capability", "Decoration", "ExecutionMode", "ExecutionModel", "StorageClass"]
+NAMED_KINDS = {"BuiltIn": "built_in_names", "Dim": "dimension_names", "ImageFormat": "image_format_names"}
 QUANTIFIERS = {None: "one", "?": "optional", "*": "any"}
 SPECIAL_KINDS = {
     "LiteralString": "string",
@@ -97,6 +98,18 @@ def array(declaration: str, rows: list[str]) -> str:
     return f"constexpr {declaration}[] = {{\n" + ",\n".join(rows) + "};\n"
 
 
+def enumerant_names(kind: Entry) -> list[str]:
+    """One name for each value. Of aliases, that is the most standard: KHR before EXT before a vendor's."""
+    spellings: dict[int, list[str]] = {}
+    for each in kind["enumerants"]:
+        spellings.setdefault(value_of(each), []).extend([each["enumerant"], *each.get("aliases", [])])
+
+    def rank(name: str) -> tuple[bool, bool, bool]:
+        return name[-2:].isupper(), not name.endswith("KHR"), not name.endswith("EXT")
+
+    return [f'{{{value}u, "{min(names, key=rank)}"}}' for value, names in sorted(spellings.items())]
+
+
 def tables(instructions: list[Entry], kinds: dict[str, Entry]) -> str:
     flat = Tables(kinds)
     by_opcode = {each["opcode"]: each for each in reversed(instructions)}
@@ -118,6 +131,10 @@ def tables(instructions: list[Entry], kinds: dict[str, Entry]) -> str:
         + f"constexpr char opcode_names[][{max(map(len, names))}] = {{{', '.join(names)}}};\n"
         + array("OperandSpec operand_specs", flat.operands)
         + array("Enumerant enumerant_specs", flat.enumerants)
+        + "".join(
+            array(f"EnumerantName {table}", enumerant_names(kinds[kind]))
+            for kind, table in NAMED_KINDS.items()
+        )
     )
 
 

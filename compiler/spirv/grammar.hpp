@@ -54,6 +54,9 @@ struct OpcodeSpec {
 bool is_known(Op op);
 const OpcodeSpec& spec_of(Op op);
 std::string_view name_of(Op op);
+std::string_view built_in_name(uint32_t value);
+std::string_view dimension_name(uint32_t value);
+std::string_view image_format_name(uint32_t value);
 std::span<const OperandSpec> operands_in(TableRange range);
 /// Null for a value that the grammar does not list.
 const Enumerant* find_enumerant(const OperandSpec& operand, uint32_t value);

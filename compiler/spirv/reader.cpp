@@ -30,7 +30,7 @@ class Reader {
  public:
   Reader(Literals words, DebugInfo debug_info) : words_(words), keep_debug_(debug_info == DebugInfo::keep) {}
 
-  Module run() && {
+  Module run(DeclaredNames* names) && {
     check_framing(words_);
     module_.version = words_[1];
     module_.generator = words_[2];
@@ -42,6 +42,7 @@ class Reader {
       read(static_cast<Op>(words_[at] & 0xffff), words_.from(at).first(words_[at] >> 16).from(1));
     }
     finish();
+    if (names != nullptr) *names = DeclaredNames(words_, module_, ids_);
     return std::move(module_);
   }
 
@@ -279,9 +280,10 @@ class Reader {
 
 }  // namespace
 
-std::expected<Module, ReadFailure> read_module(std::span<const uint32_t> words, DebugInfo debug_info) {
+std::expected<Module, ReadFailure> read_module(std::span<const uint32_t> words, DebugInfo debug_info,
+                                               DeclaredNames* names) {
   try {
-    return Reader(words, debug_info).run();
+    return Reader(words, debug_info).run(names);
   } catch (const BrokenInvariant& fault) {
     return std::unexpected(ReadFailure{"invalid SPIR-V: " + fault.message});
   } catch (const BeyondGrammar& novelty) {

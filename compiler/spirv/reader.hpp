@@ -4,6 +4,7 @@
 #include <span>
 
 #include "compiler/ir/module.hpp"
+#include "compiler/spirv/declared_names.hpp"
 
 namespace baker::ir {
 
@@ -17,8 +18,9 @@ struct ReadFailure {
 enum class DebugInfo : uint8_t { drop, keep };
 
 /// Reads any producer's SPIR-V. It checks the layout and that each id is defined once, not types or
-/// dominance.
+/// dominance. `names`, if given, is filled whatever `debug_info` says, and changes nothing in the module.
 std::expected<Module, ReadFailure> read_module(std::span<const uint32_t> words,
-                                               DebugInfo debug_info = DebugInfo::keep);
+                                               DebugInfo debug_info = DebugInfo::keep,
+                                               DeclaredNames* names = nullptr);
 
 }  // namespace baker::ir

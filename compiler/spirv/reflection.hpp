@@ -6,10 +6,14 @@
 #include <string>
 #include <string_view>
 
+#include "compiler/spirv/shader_interface.hpp"
+
 namespace baker {
 
-/// For a binary of which nothing is known. Its layout counts as changed whenever its words do.
-std::string unknown_reflection(std::span<const uint32_t> binary);
+std::string to_reflection(const ir::ShaderInterface& interface);
+
+/// For a binary that cannot be read. Its layout counts as changed whenever its words do.
+std::string incomplete_reflection(Stage stage, std::string_view entry, std::span<const uint32_t> binary);
 
 /// The 32 digits of the member "layout", found without parsing. Empty if the text is no reflection.
 std::string_view layout_hash_of(std::string_view reflection);

@@ -118,6 +118,37 @@ TEST_CASE("cache: a damaged record is a miss and one warning, and the next store
   CHECK(verify(folder.file).damage.empty());
 }
 
+TEST_CASE("cache: a reflection is stored once, is no binary, and must be whole for its entry to stand") {
+  CacheFolder folder;
+  Cache cache = folder.open();
+  const auto store = [&](int number, const std::string& bytes) {
+    return cache
+        .store({{{key(number), {.binary = hash_bytes(bytes), .reflection = hash_bytes("{}")}, bytes, "{}"}}})
+        .front();
+  };
+  const Entry first = store(1, "first");
+  store(2, "other");
+  CHECK(cache.find(key(1)) == first);
+  CHECK(cache.read(first.reflection) == "{}");
+  CHECK(store(1, "second") == first);
+  CHECK(verify(folder.file).records == 5);
+  CHECK(read_statistics(folder.file).value().binaries == 2);
+  CHECK(read_statistics(folder.file).value().binary_bytes == 10);
+
+  const auto [damage, fault] = GENERATE(table<std::string, std::string>({
+      {"UPDATE blobs SET data = x'00' WHERE size = 2", "reflection "},
+      {"DELETE FROM blobs WHERE size = 2", "entry "},
+      {"UPDATE entries SET reflection = x'' WHERE binary = (SELECT hash FROM blobs WHERE rowid = 1)",
+       "entry "},
+  }));
+  CAPTURE(damage);
+  folder.run_sql(damage);
+  CHECK(verify(folder.file).damage.at(0).starts_with(fault));
+  CHECK(store(1, "second").binary == hash_bytes("second"));
+  CHECK(cache.read(first.reflection) == "{}");
+  CHECK(verify(folder.file).damage.empty());
+}
+
 TEST_CASE("cache: a damaged memo is forgotten") {
   CacheFolder folder;
   Cache cache = folder.open();

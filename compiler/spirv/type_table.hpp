@@ -1,0 +1,44 @@
+// Describes types for a `ShaderInterface`. Structs go into one list and refer to each other by position,
+// since a buffer reference can lead back to its own struct.
+#pragma once
+
+#include "compiler/spirv/declared_names.hpp"
+#include "compiler/spirv/shader_interface.hpp"
+
+namespace baker::ir {
+
+/// The first literal of a decoration, if the id or that member of it has the decoration.
+std::optional<uint32_t> decoration_value(const Module& module, Id id, Decoration kind,
+                                         uint32_t member = Annotation::whole);
+
+/// As GLSL spells scalars, vectors and matrices; otherwise "struct", "pointer" or "opaque".
+std::string type_name(const Module& module, Id type);
+
+class TypeTable {
+ public:
+  TypeTable(Module& module, const DeclaredNames& names) : module_(module), names_(names) {}
+
+  /// A global variable, under its own name or else its block's.
+  ShaderInterface::Field variable(Id variable);
+  /// Describes the structs that fields have named so far, and those that they lead to. Returns how many the
+  /// list now holds.
+  size_t complete();
+  std::vector<ShaderInterface::Struct> structs() && { return std::move(structs_); }
+
+  /// Up to the end of the last member, with no padding after it. Empty for a struct without offsets.
+  std::optional<uint32_t> size_of_struct(Id type);
+
+ private:
+  ShaderInterface::Field field(Id type, Id owner, uint32_t member);
+  ShaderInterface::Dimension dimension(Id array);
+  uint32_t position_of(Id structure);
+  uint32_t size_of_member(Id structure, uint32_t member);
+  uint32_t size_of_unnested(Id structure, uint32_t member);
+
+  Module& module_;
+  const DeclaredNames& names_;
+  std::vector<Id> listed_;
+  std::vector<ShaderInterface::Struct> structs_;  ///< Of the first of `listed_`.
+};
+
+}  // namespace baker::ir
