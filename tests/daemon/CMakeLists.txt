@@ -2,6 +2,9 @@ find_package(nlohmann_json CONFIG REQUIRED)
 
 baker_add_tests(daemon SERVICES
   SOURCES
+    events_test.cpp
+    fixtures.cpp
+    safety_test.cpp
     serve_test.cpp
   LIBRARIES baker_test_daemon nlohmann_json::nlohmann_json
 )

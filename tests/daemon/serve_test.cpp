@@ -4,67 +4,13 @@
 #include <filesystem>
 #include <fstream>
 #include <future>
-#include <nlohmann/json.hpp>
 #include <thread>
 
-#include "tests/harness/running_daemon.hpp"
+#include "tests/daemon/fixtures.hpp"
 
 namespace baker::test {
-namespace {
 
 namespace fs = std::filesystem;
-using nlohmann::json;
-
-constexpr std::string_view manifest = R"(
-include_dirs: [first, lib]
-shaders:
-  fx/tint:
-    source: tint.frag
-    permutations: {LIT: bool, GAIN: ["1.0", "2.0 + 1.0", "4.0"]}
-    exclude: "LIT && GAIN == 4.0"
-)";
-
-constexpr std::string_view source = R"(#version 450
-#include "colour.glsl"
-layout(location = 0) out vec4 result;
-void main() {
-  result = colour() * (GAIN);
-#if LIT
-  result += 1.0;
-#endif
-}
-)";
-
-std::string colour(int red) { return fmt::format("vec4 colour() {{ return vec4({}.5, 0, 0, 1); }}\n", red); }
-
-struct TintProject : Scratch {
-  TintProject() {
-    write("baker.yaml", manifest);
-    write("tint.frag", source);
-    write("lib/colour.glsl", colour(1));
-  }
-
-  /// By another route, from the files as they are now.
-  std::string freshly_baked(int index) const {
-    REQUIRE(baker({"bake", "--no-cache", "-o", "out"}).status == 0);
-    return read(fmt::format("out/fx/tint/{}.spv", index));
-  }
-};
-
-json body_of(const Reply& reply) { return json::parse(reply.body); }
-
-/// Asks only for the status, so whatever it waits for is the work of the background.
-json status_with(const RunningDaemon& daemon, const char* member, int value) {
-  json status;
-  for (int attempt = 0; attempt < 6000; ++attempt) {
-    status = body_of(daemon.get("/v1/status"));
-    if (status["state"] == "idle" && status[member] == value) return status;
-    std::this_thread::sleep_for(std::chrono::milliseconds(10));
-  }
-  throw std::runtime_error("the status stayed at " + status.dump());
-}
-
-}  // namespace
 
 TEST_CASE("serve: after an include is saved, the next request gets the changed binary") {
   const TintProject project;
@@ -150,7 +96,7 @@ TEST_CASE("serve: a manifest applies live, and a broken one leaves the last good
   CHECK(axes[0] == json::parse(R"({"name": "LIT", "kind": "bool", "values": ["0", "1"], "default": "0"})"));
   CHECK(daemon.get("/v1/shaders/more/one.comp").status == 404);
 
-  const std::string with_glob = std::string(manifest) + "  more: more/*.comp\n";
+  const std::string with_glob = std::string(tint_manifest) + "  more: more/*.comp\n";
   project.write("baker.yaml", with_glob);
   CHECK(daemon.get("/v1/shaders/more/one.comp").status == 200);
   status_with(daemon, "permutations", 6);
@@ -163,11 +109,11 @@ TEST_CASE("serve: a manifest applies live, and a broken one leaves the last good
   CHECK(broken["diagnostics"].dump().contains("unknown key 'taget'; did you mean 'target'?"));
   CHECK(daemon.get("/v1/shaders/more/two.comp").status == 200);
 
-  project.write("baker.yaml", std::string(manifest) + "  gone: gone.comp\n  added: more/one.comp\n");
+  project.write("baker.yaml", std::string(tint_manifest) + "  gone: gone.comp\n  added: more/one.comp\n");
   CHECK(daemon.get("/v1/shaders/gone").status == 422);
   CHECK(daemon.get("/v1/shaders/added").status == 200);
 
-  project.write("baker.yaml", manifest);
+  project.write("baker.yaml", tint_manifest);
   CHECK(status_with(daemon, "permutations", 5)["manifest"]["valid"] == true);
 }
 
@@ -192,47 +138,50 @@ TEST_CASE("serve: a wrong request is refused with the reason") {
   CHECK(daemon.get("/v1/status", "X-Long: " + std::string(33000, 'x') + "\r\n").status == 431);
 }
 
-TEST_CASE("serve: every request needs the token, which only the user can read") {
+TEST_CASE("serve: a binary that is kept in memory is not served once anything behind it has changed") {
   const TintProject project;
-  const std::string chosen = GENERATE("", "a-token");
-  RunningDaemon daemon(project, chosen);
-  CHECK((chosen.empty() ? daemon.token().size() == 32 : daemon.token() == chosen));
-  CHECK(fs::status(daemon.address_file()).permissions() == (fs::perms::owner_read | fs::perms::owner_write));
-  for (const std::string& given :
-       {std::string(), daemon.token() + "x", std::string(daemon.token().size(), 'x')}) {
-    CHECK(daemon.send("GET /v1/shaders HTTP/1.0\r\nAuthorization: Bearer " + given + "\r\n\r\n").status ==
-          401);
+  const RunningDaemon daemon(project, "", "--on-demand");
+  const auto fetch_settled = [&] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(80));  // From then on, stamps are trusted.
+    daemon.get("/v1/shaders/fx/tint");
+    return daemon.get("/v1/shaders/fx/tint").body;
+  };
+  const std::string before = fetch_settled();
+  SECTION("a save that keeps the size and the time") {
+    const std::string file = project.path("lib/colour.glsl");
+    const fs::file_time_type time = fs::last_write_time(file);
+    std::ofstream(file) << colour(2);
+    fs::last_write_time(file, time);
   }
-  // Two requests on one connection: the token of the first does not count for the second.
-  const Reply both = daemon.send("HEAD /v1/status HTTP/1.1\r\nAuthorization: Bearer " + daemon.token() +
-                                 "\r\n\r\nGET /v1/status HTTP/1.0\r\n\r\n");
-  CHECK(both.status == 200);
-  CHECK(both.body.starts_with("HTTP/1.1 401"));
-
-  CHECK(daemon.stop() == 0);
-  CHECK_FALSE(fs::exists(daemon.address_file()));
-  CHECK_FALSE(project.read("daemon.log").contains(daemon.token()));
+  SECTION("a header that shadows another") { project.write("first/colour.glsl", colour(2)); }
+  SECTION("the manifest") { project.write("baker.yaml", "optimize: none" + std::string(tint_manifest)); }
+  const std::string after = daemon.get("/v1/shaders/fx/tint").body;
+  CHECK(after != before);
+  CHECK(after == project.freshly_baked(0));
+  CHECK(fetch_settled() == after);
 }
 
-TEST_CASE("serve: does not start on a public address, a port in use or a broken manifest") {
+TEST_CASE("serve: a binary, its reflection and their blobs belong together") {
   const TintProject project;
   const RunningDaemon daemon(project);
-  const Outcome taken = project.baker({"serve", "--listen", fmt::format("localhost:{}", daemon.port())});
-  CHECK(taken.status == 1);
-  CHECK(taken.err.contains("in use"));
+  const Reply binary = daemon.get("/v1/shaders/fx/tint?LIT=1");
+  const Reply reflection = daemon.get("/v1/reflection/fx/tint?LIT=1");
+  CHECK(reflection.header("ETag") == binary.header("ETag"));
+  CHECK(reflection.body.contains("\"result\""));
+  CHECK(body_of(reflection)["layout"] == binary.header("Baker-Layout"));
+  CHECK(binary.header("Baker-Index") == "1");
+  CHECK(daemon.get("/v1/blobs/" + binary.header("Baker-Binary")).body == binary.body);
+  CHECK(daemon.get("/v1/blobs/" + binary.header("Baker-Reflection")).body == reflection.body);
+  CHECK(daemon.get("/v1/blobs/" + std::string(32, '0')).status == 404);
+  CHECK(daemon.get("/v1/blobs/../baker.yaml").status == 404);
 
-  project.write("baker.yaml", "shaders: [");
-  const Outcome broken = project.baker({"serve"});
-  CHECK(broken.status == 2);
-  CHECK(broken.err.starts_with("baker.yaml:"));
-  // The manifest stays broken, so that nothing would listen even if the address were let through.
-  for (const char* address : {"0.0.0.0:0", "[::]:0"}) {
-    CHECK(project.baker({"serve", "--listen", address}).err.contains("is not a loopback address"));
-    CHECK(project.baker({"serve", "--listen", address, "--insecure"}).err.starts_with("baker.yaml:"));
-  }
-  CHECK(project.baker({"serve", "--listen", ":0"}).err.contains("neither a numeric address"));
-  CHECK(project.baker({"serve", "--tls-key", "key.pem"}).err.contains("go together"));
-  CHECK(project.baker({"serve", "--listen", "127.0.0.1:99999"}).err.contains("is not HOST:PORT"));
+  status_with(daemon, "permutations", 5);
+  const json square = body_of(daemon.get("/v1/permutations/fx/tint"))["permutations"][1];
+  CHECK(square["state"] == "baked");
+  CHECK(square["bytes"] == binary.body.size());
+  const std::string metrics = daemon.get("/metrics").body;
+  CHECK(metrics.contains("# TYPE baker_compiles_total counter\nbaker_compiles_total 5\n"));
+  CHECK(metrics.contains("\nbaker_http_responses_total{status=\"404\"} 2\n"));
 }
 
 }  // namespace baker::test

@@ -8,7 +8,6 @@
 #include <csignal>
 #include <nlohmann/json.hpp>
 
-#include "support/descriptor.hpp"
 #include "support/files.hpp"
 
 namespace baker::test {
@@ -35,18 +34,21 @@ std::string Reply::header(const std::string& name) const {
   return head.substr(start, head.find('\r', start) - start);
 }
 
-RunningDaemon::RunningDaemon(const Scratch& folder, const std::string& token, const std::string& flags) {
+RunningDaemon::RunningDaemon(const Scratch& folder, const std::string& token, const std::string& flags,
+                             const std::string& launcher) {
   const std::string program = program_path("baker");
   const std::string root = folder.path();
-  const char* script = R"(cd "$1" && export XDG_RUNTIME_DIR="$1/run" BAKER_TOKEN="$2" &&
-                          exec "$0" serve --json -j2 --cache cache.db $3 2>daemon.log)";
+  const std::string script = R"(cd "$1" && export XDG_RUNTIME_DIR="$1/run" BAKER_TOKEN="$2" &&
+                          exec )" +
+                             launcher + R"( "$0" serve --json -j2 --cache cache.db $3 2>daemon.log)";
   int ends[2];
   if (::pipe(ends) != 0) throw std::runtime_error("cannot make a pipe");
   const Descriptor output(ends[0]);
   process_ = ::fork();
   if (process_ == 0) {
     ::dup2(ends[1], STDOUT_FILENO);
-    ::execlp("sh", "sh", "-c", script, program.c_str(), root.c_str(), token.c_str(), flags.c_str(), nullptr);
+    ::execlp("sh", "sh", "-c", script.c_str(), program.c_str(), root.c_str(), token.c_str(), flags.c_str(),
+             nullptr);
     ::_exit(127);
   }
   ::close(ends[1]);
@@ -69,8 +71,8 @@ int RunningDaemon::stop() {
   return status;
 }
 
-Reply RunningDaemon::send(const std::string& bytes) const {
-  const Descriptor socket(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
+Descriptor RunningDaemon::open(const std::string& bytes) const {
+  Descriptor socket(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
   const sockaddr_in address{
       .sin_family = AF_INET, .sin_port = htons(port_), .sin_addr = {htonl(INADDR_LOOPBACK)}};
   const timeval patience{.tv_sec = 120};
@@ -79,16 +81,27 @@ Reply RunningDaemon::send(const std::string& bytes) const {
     throw std::runtime_error("cannot connect to the daemon");
   }
   ::send(socket.number(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
-  const std::string reply = receive(socket, false);
+  return socket;
+}
+
+Reply RunningDaemon::send(const std::string& bytes) const {
+  const std::string reply = receive(open(bytes), false);
   const size_t head_end = reply.find("\r\n\r\n");
   if (head_end == reply.npos) throw std::runtime_error("the daemon answered '" + reply + "'");
   return {std::stoi(reply.substr(reply.find(' '))), reply.substr(0, head_end), reply.substr(head_end + 4)};
 }
 
-Reply RunningDaemon::get(const std::string& target, const std::string& headers) const {
-  return send(fmt::format(
-      "GET {} HTTP/1.1\r\nHost: 127.0.0.1\r\nAuthorization: Bearer {}\r\nConnection: close\r\n{}\r\n", target,
-      token_, headers));
+std::string RunningDaemon::request(const char* method, const std::string& target,
+                                   const std::string& headers) const {
+  return fmt::format(
+      "{} {} HTTP/1.1\r\nHost: 127.0.0.1\r\nAuthorization: Bearer {}\r\nConnection: close\r\n{}\r\n", method,
+      target, token_, headers);
 }
+
+Reply RunningDaemon::get(const std::string& target, const std::string& headers) const {
+  return send(request("GET", target, headers));
+}
+
+Reply RunningDaemon::post(const std::string& target) const { return send(request("POST", target)); }
 
 }  // namespace baker::test

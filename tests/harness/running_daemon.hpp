@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "support/descriptor.hpp"
 #include "tests/harness/scratch.hpp"
 
 namespace baker::test {
@@ -19,7 +20,9 @@ struct Reply {
 class RunningDaemon {
  public:
   /// With an empty token, the daemon chooses one. `flags` are more of serve's, with spaces between them.
-  explicit RunningDaemon(const Scratch& folder, const std::string& token = "", const std::string& flags = "");
+  /// `launcher` is the start of a shell command that ends by running its arguments.
+  explicit RunningDaemon(const Scratch& folder, const std::string& token = "", const std::string& flags = "",
+                         const std::string& launcher = "");
   ~RunningDaemon();
   RunningDaemon(const RunningDaemon&) = delete;
   RunningDaemon& operator=(const RunningDaemon&) = delete;
@@ -29,10 +32,15 @@ class RunningDaemon {
   int port() const { return port_; }
   int process() const { return process_; }
 
+  /// A socket that has sent these bytes. A read from it gives up after two minutes.
+  Descriptor open(const std::string& bytes) const;
   /// Sends these very bytes, and reads until the daemon closes the connection.
   Reply send(const std::string& bytes) const;
   /// With the token. Each of `headers` ends with CRLF.
   Reply get(const std::string& target, const std::string& headers = "") const;
+
+  Reply post(const std::string& target) const;
+  std::string request(const char* method, const std::string& target, const std::string& headers = "") const;
 
   /// Sends SIGTERM and returns the wait status.
   int stop();
