@@ -125,7 +125,7 @@ def baked_daemon(baker: Path) -> Iterator[Server]:
             if not (announcement := process.stdout.readline()):
                 process.wait()
             daemon = Server(process.pid, urlsplit(json.loads(announcement)["url"]).port or 0, token)
-            while (status := daemon.json("/v1/status"))["state"] != "idle" or not status["progress"]["total"]:
+            while (status := daemon.json("/v1/status"))["state"] != "idle" or not status["permutations"]:
                 time.sleep(0.2)
             if status["failed"]:
                 raise Failure(f"{status['failed']} permutations fail: {status['diagnostics'][0]['message']}")
@@ -350,7 +350,8 @@ def memory(options: argparse.Namespace) -> Iterator[Figure]:
             if edit in marks:
                 own, *workers = (status_total([each], "VmRSS") * 1024 / 1e6 for each in processes_of(daemon))
                 totals.append(own + sum(workers))
-                yield Figure(f"after {edit} edits: daemon {own:.1f} MB, workers {sum(workers):.1f} MB")
+                text = f"daemon {own:.1f} MB, its {len(workers)} other processes {sum(workers):.1f} MB"
+                yield Figure(f"after {edit} edits: {text}")
     growth = totals[-1] / totals[0] - 1
     yield Figure(f"{growth:+.1%} after the first fifth (target +5%)", growth <= 0.05)
 

@@ -67,7 +67,7 @@ function costTable(axes, permutations) {
 
 function showAxes({ name, source, axes }, permutations) {
   const total = (field) => permutations.reduce((sum, each) => sum + each[field], 0);
-  const summary = `${source} · ${formatBytes(total("bytes"))} · ${formatSeconds(total("seconds"))}`;
+  const summary = `${source} · ${formatBytes(total("bytes"))} and ${formatSeconds(total("seconds"))} in all`;
   byId("axes").replaceChildren(element("h2", "", name), element("p", "quiet", summary));
   if (axes.length > 0) byId("axes").append(costTable(axes, permutations));
 }

@@ -1,5 +1,5 @@
 // Signs in, and keeps the page current. An event only says that something is outdated; the page then asks for it, so
-// without events it makes no request.
+// it never polls.
 
 const TOKEN_KEY = "baker-token";
 const RETRY_MS = 1000;
@@ -123,6 +123,8 @@ byId("pause").addEventListener("click", () => {
   from?.request(isPaused() ? "/v1/resume" : "/v1/pause", "POST").catch(() => from.close());
 });
 document.addEventListener("visibilitychange", connect);
+// No event tells of what a request bakes for the first time.
+addEventListener("focus", () => invalidate({ list: false }));
 addEventListener("hashchange", start);
 addEventListener("resize", redraw);
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw);

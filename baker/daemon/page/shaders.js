@@ -32,7 +32,7 @@ class ShaderCard {
     const present = STATES.filter((state) => counts[state] > 0);
     const tones = { warned: "caution", failed: "alarm" };
     const parts = present.flatMap((state) => [" · ", element("span", tones[state], phrase(state))]).slice(1);
-    this.#counts.replaceChildren(...(parts.length > 0 ? parts : ["none asked for"]));
+    this.#counts.replaceChildren(...(parts.length > 0 ? parts : ["none baked yet"]));
     this.#grid.canvas.setAttribute("aria-label", this.#counts.textContent);
     this.draw();
   }

@@ -37,5 +37,5 @@ function showStatus(status) {
   const { hits, misses, faults } = status.cache;
   byId("hit-rate").textContent = hits + misses === 0 ? "–" : `${Math.floor((100 * hits) / (hits + misses))}%`;
   byId("look-ups").textContent =
-    `${formatCount(hits)} of ${counted(hits + misses, "look-up")}` + (faults ? `, ${counted(faults, "fault")}` : "");
+    `${formatCount(hits)} of ${formatCount(hits + misses)}` + (faults ? `, ${counted(faults, "fault")}` : "");
 }
