@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Check the given files, or all: clang-format and clang-tidy for C++, ruff and mypy for Python.
+"""Check the given files, or all: clang-format and clang-tidy for C and C++, ruff and mypy for Python.
 
 clang-tidy takes seconds a file, so a pass is remembered under a hash of all that it read. The hash
 leaves out where the checkout is, so that clones share their results.
@@ -65,7 +65,7 @@ def tidy(files: Sequence[Path], cache: Path) -> bool:
     """Check the given sources, and those that include one of the given headers."""
     units = map(Unit, json.loads((ROOT / "build/compile_commands.json").read_text()))
     settings = shlex.join(TIDY) + output_of(TIDY[0], "--version") + digest_of(ROOT / ".clang-tidy")
-    headers = {path for path in files if path.suffix == ".hpp"}
+    headers = {path for path in files if path.suffix in (".h", ".hpp")}
     cache.mkdir(parents=True, exist_ok=True)
 
     def check(unit: Unit) -> bool:
@@ -91,7 +91,7 @@ def main() -> int:
     files = [ROOT / name for name in listing.split("\0") if (ROOT / name).is_file()]
     if not files:
         parser.error("no file of the project has such a name")
-    cpp = [path for path in files if path.suffix in (".cpp", ".hpp")]
+    cpp = [path for path in files if path.suffix in (".c", ".cpp", ".h", ".hpp")]
     python = [path for path in files if path.suffix == ".py"]
     verdicts = {
         "clang-format": passes(["clang-format-19", "--dry-run", "--Werror"], cpp),
@@ -102,7 +102,7 @@ def main() -> int:
     }
     objecting = [name for name, passed in verdicts.items() if not passed]
     verdict = f"failed: {', '.join(objecting)}" if objecting else "all clean"
-    print(f"lint: {len(cpp)} C++ and {len(python)} Python files, {verdict}")
+    print(f"lint: {len(cpp)} C and C++ files and {len(python)} Python files, {verdict}")
     return 1 if objecting else 0
 
 
