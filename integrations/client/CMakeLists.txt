@@ -1,0 +1,26 @@
+# Stands alone: copy this folder, or give it to add_subdirectory, and link ShaderBaker::client.
+cmake_minimum_required(VERSION 3.16)
+project(ShaderBakerClient LANGUAGES C)
+
+find_package(Threads REQUIRED)
+
+add_library(baker_client STATIC
+  src/address_files.c
+  src/client.c
+  src/discovery.c
+  src/fetch.c
+  src/fetcher.c
+  src/http.c
+  src/json.c
+  src/listener.c
+  src/objects.c
+  src/sockets.c
+  src/text.c
+  src/threads.c
+  src/watcher.c
+)
+add_library(ShaderBaker::client ALIAS baker_client)
+target_include_directories(baker_client PUBLIC include)
+target_link_libraries(baker_client PRIVATE Threads::Threads $<$<PLATFORM_ID:Windows>:ws2_32>)
+# An editor's plug-in is a shared library.
+set_target_properties(baker_client PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)

@@ -1,0 +1,128 @@
+// Owning handles for client.h, which has the contracts. C++11; nothing here allocates or throws.
+#pragma once
+
+#include <initializer_list>
+#include <memory>
+#include <utility>
+
+#include "client.h"
+
+namespace baker {
+namespace client {
+
+/// One reference to a shader or an error, or none.
+template <class T, const T* (*Retain)(const T*), void (*Release)(const T*)>
+class Shared {
+ public:
+  Shared() noexcept = default;
+  /// Adds a reference, as to the shader of an event.
+  explicit Shared(const T* object) noexcept : object_(Retain(object)) {}
+  Shared(const Shared& other) noexcept : Shared(other.object_) {}
+  Shared(Shared&& other) noexcept { std::swap(object_, other.object_); }
+  Shared& operator=(Shared other) noexcept {
+    std::swap(object_, other.object_);
+    return *this;
+  }
+  ~Shared() { Release(object_); }
+
+  /// Takes over a reference that a C function has returned.
+  static Shared adopt(const T* object) noexcept {
+    Shared shared;
+    shared.object_ = object;
+    return shared;
+  }
+
+  explicit operator bool() const noexcept { return object_ != nullptr; }
+  const T* get() const noexcept { return object_; }
+  const T* operator->() const noexcept { return object_; }
+  const T& operator*() const noexcept { return *object_; }
+
+ private:
+  const T* object_ = nullptr;
+};
+
+using Shader = Shared<BakerShader, baker_shader_retain, baker_shader_release>;
+using Error = Shared<BakerError, baker_error_retain, baker_error_release>;
+
+/// One of the two is empty.
+template <class T>
+struct Result {
+  T value;
+  Error error;
+
+  explicit operator bool() const noexcept { return !error; }
+};
+
+struct Options : BakerOptions {
+  Options() noexcept : BakerOptions() { size = sizeof(BakerOptions); }
+};
+
+/// Only points at its arguments. One with a list in braces must be made in the call that takes it.
+struct Request : BakerRequest {
+  Request(const char* name, const BakerAxis* values = nullptr, size_t count = 0) noexcept : BakerRequest() {
+    size = sizeof(BakerRequest);
+    shader = name;
+    axes = values;
+    axis_count = count;
+  }
+  Request(const char* name, std::initializer_list<BakerAxis> values) noexcept
+      : Request(name, values.begin(), values.size()) {}
+};
+
+/// Watches until it is destroyed, which must be before its client is.
+class Watch {
+ public:
+  Watch() noexcept = default;
+  explicit Watch(BakerWatch* adopted) noexcept : watch_(adopted) {}
+
+  explicit operator bool() const noexcept { return watch_ != nullptr; }
+  BakerWatch* get() const noexcept { return watch_.get(); }
+  Shader shader() const noexcept { return Shader::adopt(baker_watch_shader(get())); }
+
+ private:
+  struct Unwatch {
+    void operator()(BakerWatch* watch) const noexcept { baker_unwatch(watch); }
+  };
+  std::unique_ptr<BakerWatch, Unwatch> watch_;
+};
+
+/// An empty one has no events, and its fetches and watches fail.
+class Client {
+ public:
+  Client() noexcept = default;
+  explicit Client(BakerClient* adopted) noexcept : client_(adopted) {}
+
+  static Result<Client> create(const Options& options = Options()) noexcept {
+    const BakerError* error = nullptr;
+    BakerClient* client = baker_client_create(&options, &error);
+    return {Client(client), Error::adopt(error)};
+  }
+
+  explicit operator bool() const noexcept { return client_ != nullptr; }
+  BakerClient* get() const noexcept { return client_.get(); }
+
+  Result<Shader> fetch(const Request& request, uint32_t timeout_ms = BAKER_NO_TIMEOUT) const noexcept {
+    const BakerError* error = nullptr;
+    const BakerShader* shader = baker_fetch(get(), &request, timeout_ms, &error);
+    return {Shader::adopt(shader), Error::adopt(error)};
+  }
+
+  Result<Watch> watch(const Request& request, const Shader& current = Shader(),
+                      void* user_data = nullptr) noexcept {
+    const BakerError* error = nullptr;
+    BakerWatch* started = baker_watch(get(), &request, current.get(), user_data, &error);
+    return {Watch(started), Error::adopt(error)};
+  }
+
+  const BakerEvent* poll() noexcept { return baker_poll(get()); }
+  const BakerEvent* wait(uint32_t timeout_ms) noexcept { return baker_wait(get(), timeout_ms); }
+
+ private:
+  struct Destroy {
+    void operator()(BakerClient* client) const noexcept { baker_client_destroy(client); }
+  };
+  std::unique_ptr<BakerClient, Destroy> client_;
+};
+
+}  // namespace client
+}  // namespace baker

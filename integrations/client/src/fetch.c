@@ -1,0 +1,56 @@
+// Gets a binary and its reflection. They are two requests, and a save can come between them, so their tags
+// must agree.
+#include "internal.h"
+
+enum { MOST_ATTEMPTS = 10, SPIRV_MAGIC = 0x07230203, SPIRV_HEADER_SIZE = 20 };
+
+static const BakerError* read_content(BkrAnswer* answer, BkrLimit limit) {
+  if (answer->status != 200) return bkr_http_refusal(answer, limit);
+  const BkrText tag = bkr_http_header(answer, "etag");
+  if (tag.size == 0 || !bkr_fits_header(tag) || bkr_http_header(answer, "baker-layout").size == 0) {
+    return bkr_http_nonsense(answer, "lacks the daemon's headers");
+  }
+  return bkr_http_read_body(answer, limit);
+}
+
+// A driver may crash on anything else.
+static bool is_spirv(BkrText code) {
+  const uint32_t magic = SPIRV_MAGIC;
+  return code.size >= SPIRV_HEADER_SIZE && code.size % 4 == 0 && memcmp(code.data, &magic, sizeof magic) == 0;
+}
+
+/// Sets neither a shader nor an error if the reflection is of another binary.
+static void add_reflection(const BkrAnswer* binary, const char* target, BkrLimit limit, BkrFetched* fetched) {
+  BkrAnswer reflection;
+  fetched->error = bkr_http_open(&reflection, binary->address, "/v1/reflection/", target, NULL, limit);
+  if (!fetched->error) fetched->error = read_content(&reflection, limit);
+  const BkrText tag = bkr_http_header(binary, "etag"), other = bkr_http_header(&reflection, "etag");
+  if (!fetched->error && tag.size == other.size && memcmp(tag.data, other.data, tag.size) == 0) {
+    fetched->shader = bkr_shader_create(bkr_view(&binary->body), bkr_view(&reflection.body), tag,
+                                        bkr_http_header(binary, "baker-layout"));
+    if (!fetched->shader) fetched->error = bkr_out_of_memory();
+  }
+  bkr_http_close(&reflection);
+}
+
+BkrFetched bkr_fetch(const BkrAddress* address, const char* target, const char* tag, BkrLimit limit) {
+  for (int attempt = 0; attempt < MOST_ATTEMPTS; ++attempt) {
+    BkrFetched fetched = {.index = BKR_NO_INDEX};
+    BkrAnswer binary;
+    fetched.error = bkr_http_open(&binary, address, "/v1/shaders/", target, tag, limit);
+    bkr_parse_number(bkr_http_header(&binary, "baker-index"), &fetched.index);
+    const bool unchanged = tag && binary.status == 304;
+    if (!fetched.error && !unchanged) {
+      fetched.error = read_content(&binary, limit);
+      if (!fetched.error && !is_spirv(bkr_view(&binary.body))) {
+        fetched.error = bkr_http_nonsense(&binary, "is not SPIR-V");
+      }
+      if (!fetched.error) add_reflection(&binary, target, limit, &fetched);
+    }
+    bkr_http_close(&binary);
+    if (unchanged || fetched.shader || fetched.error) return fetched;
+  }
+  return (BkrFetched){
+      .error = BKR_ERROR(BAKER_ERROR_TIMEOUT, "the shader changes faster than it can be fetched"),
+      .index = BKR_NO_INDEX};
+}

@@ -1,0 +1,66 @@
+// Takes stale watches off the queue, and asks the daemon for them.
+#include "watcher.h"
+
+void bkr_mark_stale(BakerWatch* watch) {
+  if (watch->being_fetched) {
+    watch->stale_again = true;
+  } else {
+    bkr_link_append_once(&watch->watcher->stale, &watch->in_stale);
+  }
+}
+
+/// Whether an error is about the way to the daemon, and says nothing of the shader.
+static bool is_passing(const BakerError* error) {
+  return error && (error->kind == BAKER_ERROR_NO_DAEMON || error->kind == BAKER_ERROR_DENIED ||
+                   error->kind == BAKER_ERROR_TIMEOUT || error->kind == BAKER_ERROR_SYSTEM);
+}
+
+static void record(BakerWatch* watch, BkrFetched fetched) {
+  if (is_passing(fetched.error)) {
+    baker_error_release(fetched.error);
+    watch->stale_again = true;
+    return;
+  }
+  watch->index = fetched.index;
+  if (fetched.shader) bkr_replace_shader(&watch->latest.shader, fetched.shader);
+  bkr_replace_error(&watch->latest.error, fetched.error);
+  if (!watch->has_ended) bkr_link_append_once(&watch->watcher->news, &watch->in_news);
+}
+
+/// Takes and leaves the lock held.
+static void refresh(const BkrConnection* connection, BakerWatch* watch) {
+  bkr_link_remove(&watch->in_stale);
+  if (watch->index_may_have_moved) watch->index = BKR_NO_INDEX;
+  watch->index_may_have_moved = watch->stale_again = false;
+  watch->being_fetched = true;
+  const char* tag = watch->latest.shader ? watch->latest.shader->tag : NULL;
+
+  bkr_unlock(connection->watcher->monitor);
+  const BkrFetched fetched =
+      bkr_fetch(&connection->address, watch->target, tag, (BkrLimit){BKR_NEVER, connection->stop});
+  if (is_passing(fetched.error)) bkr_sleep(BKR_LONGEST_RETRY_MS, connection->stop);
+  bkr_lock(connection->watcher->monitor);
+
+  record(watch, fetched);
+  watch->being_fetched = false;
+  if (watch->has_ended) {
+    bkr_free_watch(watch);
+  } else if (watch->stale_again) {
+    bkr_mark_stale(watch);
+  }
+  bkr_notify_all(connection->watcher->monitor);
+}
+
+void bkr_run_fetcher(void* argument) {
+  const BkrConnection* connection = argument;
+  BkrWatcher* watcher = connection->watcher;
+  bkr_lock(watcher->monitor);
+  while (!connection->is_over) {
+    if (watcher->stale.next->watch) {
+      refresh(connection, watcher->stale.next->watch);
+    } else {
+      bkr_await(watcher->monitor, BKR_NEVER);
+    }
+  }
+  bkr_unlock(watcher->monitor);
+}

@@ -1,0 +1,84 @@
+// All that the client needs from the operating system. Include it before the system's headers.
+#ifndef BKR_OS_H
+#define BKR_OS_H
+
+#ifdef _WIN32
+#ifndef WIN32_LEAN_AND_MEAN
+#define WIN32_LEAN_AND_MEAN
+#endif
+#elif !defined(__APPLE__) && !defined(_DEFAULT_SOURCE)
+#define _DEFAULT_SOURCE  // Strict C99 hides POSIX.
+#endif
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// sockets.c. No socket is inherited by a child process, and none raises SIGPIPE.
+
+typedef intptr_t BkrSocket;
+#define BKR_NO_SOCKET ((BkrSocket)(-1))
+
+/// Ends a wait: at a time of `bkr_now`, or once `stop` is raised.
+typedef struct BkrLimit {
+  uint64_t deadline;
+  BkrSocket stop;
+} BkrLimit;
+
+/// 0, one of these, or a positive code of the system.
+typedef int BkrFault;
+enum { BKR_TIMED_OUT = -1, BKR_STOPPED = -2, BKR_UNKNOWN_HOST = -3, BKR_CLOSED = -4 };
+
+void bkr_describe_fault(BkrFault fault, char* text, size_t capacity);
+
+bool bkr_network_start(void);
+void bkr_network_end(void);
+
+BkrFault bkr_connect(const char* host, const char* port, BkrLimit limit, BkrSocket* connected);
+BkrFault bkr_send(BkrSocket socket, const char* data, size_t size, BkrLimit limit);
+/// Gets at least one byte.
+BkrFault bkr_receive(BkrSocket socket, char* data, size_t capacity, size_t* received, BkrLimit limit);
+void bkr_close(BkrSocket socket);
+
+/// A flag that threads can wait for together with a socket. It stays raised. End it with `bkr_close`.
+BkrSocket bkr_stop_create(void);
+void bkr_stop_raise(BkrSocket stop);
+/// Returns false as soon as `stop` is raised.
+bool bkr_sleep(uint32_t milliseconds, BkrSocket stop);
+
+// threads.c
+
+#define BKR_NEVER UINT64_MAX
+
+/// Milliseconds on a clock that never jumps.
+uint64_t bkr_now(void);
+/// 0 once it has passed.
+int bkr_milliseconds_until(uint64_t deadline);
+/// Returns the sum.
+long bkr_atomic_add(long* counter, long amount);
+
+typedef struct BkrThread BkrThread;
+BkrThread* bkr_thread_start(void (*run)(void*), void* argument);
+/// Also frees it. NULL is allowed.
+void bkr_thread_join(BkrThread* thread);
+
+/// A mutex and a condition variable.
+typedef struct BkrMonitor BkrMonitor;
+BkrMonitor* bkr_monitor_create(void);
+void bkr_monitor_destroy(BkrMonitor* monitor);
+void bkr_lock(BkrMonitor* monitor);
+void bkr_unlock(BkrMonitor* monitor);
+void bkr_await(BkrMonitor* monitor, uint64_t deadline);
+void bkr_notify_all(BkrMonitor* monitor);
+
+// address_files.c. Free the paths.
+
+/// NULL where no daemon can have left one.
+char* bkr_address_folder(void);
+/// NULL if there is no such file.
+char* bkr_real_path(const char* path);
+/// Passes the content of each small `.json` file, until `visit` returns false.
+void bkr_read_json_files(const char* folder, bool (*visit)(void* context, const char* data, size_t size),
+                         void* context);
+
+#endif

@@ -1,0 +1,173 @@
+// The caller's side of watching: starts and ends watches, and tells what differs from what was told.
+#include "watcher.h"
+
+void bkr_free_watch(BakerWatch* watch) {
+  baker_shader_release(watch->latest.shader);
+  baker_shader_release(watch->told.shader);
+  baker_error_release(watch->latest.error);
+  baker_error_release(watch->told.error);
+  free(watch->name);
+  free(watch->target);
+  free(watch);
+}
+
+static bool tell_of_connection(BkrWatcher* watcher, BakerEvent* event) {
+  const bool was_lost = watcher->told_connection != 0 && watcher->told_connection != watcher->connection;
+  const bool has_new_reason =
+      watcher->connection == 0 && watcher->outage && watcher->outage->kind != watcher->told_outage_kind;
+  if (was_lost || has_new_reason) {
+    *event = (BakerEvent){.kind = BAKER_EVENT_DISCONNECTED, .error = baker_error_retain(watcher->outage)};
+    watcher->told_connection = 0;
+    watcher->told_outage_kind = watcher->outage->kind;
+    return true;
+  }
+  if (watcher->told_connection == watcher->connection) return false;
+  *event = (BakerEvent){.kind = BAKER_EVENT_CONNECTED};
+  watcher->told_connection = watcher->connection;
+  watcher->told_outage_kind = (BakerErrorKind)0;
+  return true;
+}
+
+static bool tell_of_watch(BakerWatch* watch, BakerEvent* event) {
+  const BkrOutcome* latest = &watch->latest;
+  BkrOutcome* told = &watch->told;
+  if (told->error && !latest->error) {
+    event->kind = BAKER_EVENT_RECOVERED;
+    bkr_replace_error(&told->error, NULL);
+  } else if (latest->shader && (!told->shader || strcmp(told->shader->tag, latest->shader->tag) != 0)) {
+    event->kind = BAKER_EVENT_CHANGED;
+    event->layout_changed = !told->shader || strcmp(told->shader->layout, latest->shader->layout) != 0;
+    bkr_replace_shader(&told->shader, baker_shader_retain(latest->shader));
+  } else if (!bkr_same_error(told->error, latest->error)) {
+    event->kind = BAKER_EVENT_FAILED;
+    event->error = baker_error_retain(latest->error);
+    bkr_replace_error(&told->error, baker_error_retain(latest->error));
+  } else {
+    return false;
+  }
+  // A copy, since the caller may end the watch and go on reading the event.
+  BkrBuffer* name = &watch->watcher->event_name;
+  name->size = 0;
+  name->failed = false;
+  bkr_append(name, bkr_text(watch->name));
+  event->name = name->failed ? "" : name->data;
+  event->watch = watch;
+  event->user_data = watch->user_data;
+  event->shader = baker_shader_retain(told->shader);
+  return true;
+}
+
+static bool tell(BkrWatcher* watcher, BakerEvent* event) {
+  if (tell_of_connection(watcher, event)) return true;
+  if (watcher->has_manifest_news) {
+    watcher->has_manifest_news = false;
+    *event = (BakerEvent){.kind = BAKER_EVENT_MANIFEST, .error = baker_error_retain(watcher->manifest_error)};
+    return true;
+  }
+  for (BkrLink* news = &watcher->news; news->next->watch; bkr_link_remove(news->next)) {
+    if (tell_of_watch(news->next->watch, event)) return true;
+  }
+  if (!watcher->has_progress_news) return false;
+  watcher->has_progress_news = false;
+  watcher->event_progress = watcher->progress;
+  const BkrProgress* progress = &watcher->event_progress;
+  *event = (BakerEvent){.kind = BAKER_EVENT_PROGRESS,
+                        .state = progress->state,
+                        .done = progress->done,
+                        .total = progress->total};
+  return true;
+}
+
+static void clear_event(BakerEvent* event) {
+  baker_shader_release(event->shader);
+  baker_error_release(event->error);
+  memset(event, 0, sizeof *event);
+}
+
+const BakerEvent* bkr_watcher_next(BkrWatcher* watcher, uint64_t deadline) {
+  clear_event(&watcher->event);
+  bkr_lock(watcher->monitor);
+  while (!tell(watcher, &watcher->event) && bkr_now() < deadline) bkr_await(watcher->monitor, deadline);
+  bkr_unlock(watcher->monitor);
+  return watcher->event.kind != 0 ? &watcher->event : NULL;
+}
+
+static bool start_listener(BkrWatcher* watcher) {
+  if (watcher->stop == BKR_NO_SOCKET) watcher->stop = bkr_stop_create();
+  if (watcher->stop == BKR_NO_SOCKET) return false;
+  if (!watcher->listener) watcher->listener = bkr_thread_start(bkr_run_listener, watcher);
+  return watcher->listener != NULL;
+}
+
+const BakerError* bkr_watcher_add(BkrWatcher* watcher, const char* name, const char* target,
+                                  const BakerShader* current, void* user_data, BakerWatch** added) {
+  BakerWatch* watch = malloc(sizeof *watch);
+  if (!watch) return bkr_out_of_memory();
+  *watch = (BakerWatch){.watcher = watcher,
+                        .name = bkr_duplicate(name),
+                        .target = bkr_duplicate(target),
+                        .user_data = user_data,
+                        .index = BKR_NO_INDEX,
+                        .latest = {.shader = baker_shader_retain(current)},
+                        .told = {.shader = baker_shader_retain(current)}};
+  bkr_link_init(&watch->in_all, watch);
+  bkr_link_init(&watch->in_stale, watch);
+  bkr_link_init(&watch->in_news, watch);
+
+  bkr_lock(watcher->monitor);
+  const bool started = watch->name && watch->target && start_listener(watcher);
+  if (started) {
+    bkr_link_append_once(&watcher->all, &watch->in_all);
+    bkr_mark_stale(watch);
+    *added = watch;
+  }
+  bkr_unlock_and_notify(watcher);
+  if (started) return NULL;
+  bkr_free_watch(watch);
+  return BKR_ERROR(BAKER_ERROR_SYSTEM, "there is no memory, socket or thread for a watch");
+}
+
+void baker_unwatch(BakerWatch* watch) {
+  if (!watch) return;
+  BkrMonitor* monitor = watch->watcher->monitor;
+  bkr_lock(monitor);
+  bkr_link_remove(&watch->in_all);
+  bkr_link_remove(&watch->in_stale);
+  bkr_link_remove(&watch->in_news);
+  watch->has_ended = true;
+  if (!watch->being_fetched) bkr_free_watch(watch);
+  bkr_unlock(monitor);
+}
+
+const BakerShader* baker_watch_shader(const BakerWatch* watch) {
+  if (!watch) return NULL;
+  bkr_lock(watch->watcher->monitor);
+  const BakerShader* shader = baker_shader_retain(watch->told.shader);
+  bkr_unlock(watch->watcher->monitor);
+  return shader;
+}
+
+BkrWatcher* bkr_watcher_create(const BkrSearch* search) {
+  BkrWatcher* watcher = malloc(sizeof *watcher);
+  if (!watcher) return NULL;
+  *watcher = (BkrWatcher){.search = search, .monitor = bkr_monitor_create(), .stop = BKR_NO_SOCKET};
+  bkr_link_init(&watcher->all, NULL);
+  bkr_link_init(&watcher->stale, NULL);
+  bkr_link_init(&watcher->news, NULL);
+  if (watcher->monitor) return watcher;
+  free(watcher);
+  return NULL;
+}
+
+void bkr_watcher_destroy(BkrWatcher* watcher) {
+  if (watcher->listener) bkr_stop_raise(watcher->stop);
+  bkr_thread_join(watcher->listener);
+  bkr_close(watcher->stop);
+  while (watcher->all.next->watch) baker_unwatch(watcher->all.next->watch);
+  clear_event(&watcher->event);
+  baker_error_release(watcher->outage);
+  baker_error_release(watcher->manifest_error);
+  bkr_monitor_destroy(watcher->monitor);
+  free(watcher->event_name.data);
+  free(watcher);
+}
