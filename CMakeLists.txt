@@ -12,6 +12,12 @@ add_subdirectory(support)
 add_subdirectory(config)
 add_subdirectory(cache)
 add_subdirectory(compiler)
+
+# The client stands alone, so our warnings and sanitizers are put on it from outside.
+add_subdirectory(integrations/client)
+target_link_libraries(baker_client PRIVATE baker_settings)
+target_compile_options(baker_client PRIVATE -Wpedantic)
+
 add_subdirectory(baker)
 
 if(BAKER_BUILD_TESTS)

@@ -34,6 +34,7 @@ add_subdirectory(daemon)
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(baker ${cli_sources})
 target_link_libraries(baker PRIVATE
+  baker_client
   baker_daemon
   baker_output
   CLI11::CLI11

@@ -9,6 +9,7 @@ COMMAND(check, "Find errors in every permutation, and write nothing")
 COMMAND(init, "Write a manifest for a folder of shaders")
 COMMAND(list, "List shaders and their permutations, without compiling")
 COMMAND(serve, "Rebake on each save, and serve binaries over HTTP")
+COMMAND(get, "Fetch a permutation from a running daemon")
 
 // Single files
 COMMAND(opt, "Optimize SPIR-V modules")

@@ -1,0 +1,161 @@
+// Goes through integrations/client and nothing else, so what it gets is what an engine would.
+#include <algorithm>
+#include <baker/client.hpp>
+#include <cstdio>
+
+#include "baker/cli/commands.hpp"
+#include "baker/cli/project_flags.hpp"
+#include "support/files.hpp"
+#include "support/json_text.hpp"
+#include "support/system.hpp"
+
+namespace baker::cli {
+namespace {
+
+constexpr std::string_view standard_output = "-";
+constexpr uint32_t interruption_check_ms = 100;
+
+struct GetFlags : CommonFlags {
+  explicit GetFlags(Arguments& arguments) : CommonFlags(arguments) {
+    arguments.positional("NAME", name, "The shader", Need::required);
+    arguments.positionals("VALUE", values, "AXIS=VALUE for axes that are not at their default");
+    arguments.option("-o,--output", "FILE", binary, "Write the binary here; - is standard output");
+    arguments.option("--reflection", "FILE", reflection, "Write its reflection here; - is standard output");
+    arguments.option("--url", "URL", url, "Ask this daemon, with $BAKER_TOKEN (default: $BAKER_URL)");
+    arguments.option("--timeout", "SECONDS", seconds, "Give up after this long (default: never)", 1);
+    arguments.flag("--watch", watches, "Keep the files up to date until interrupted");
+  }
+
+  uint32_t timeout_ms() const {
+    return seconds ? std::min<uint64_t>(*seconds * uint64_t{1000}, BAKER_NO_TIMEOUT) : BAKER_NO_TIMEOUT;
+  }
+
+  std::string name;
+  std::vector<std::string> values;
+  std::string binary;
+  std::string reflection;
+  std::string url;
+  std::optional<uint32_t> seconds;
+  bool watches = false;
+};
+
+Result<void> settle_outputs(GetFlags& flags) {
+  if (flags.binary.empty() && flags.reflection.empty() && !flags.json) flags.binary = standard_output;
+  const bool prints = flags.binary == standard_output || flags.reflection == standard_output;
+  if (!flags.binary.empty() && flags.binary == flags.reflection)
+    return fail("the binary and the reflection need a file each");
+  if (prints && flags.json) return fail("--json needs standard output for itself");
+  if (prints && flags.watches) return fail("--watch writes to files; name one with -o or --reflection");
+  if (flags.watches && flags.seconds) return fail("--watch never gives up, so it takes no --timeout");
+  if (flags.binary == standard_output && prints_to_terminal())
+    return fail("a binary is not for a terminal; name a file with -o");
+  return {};
+}
+
+/// The axes point into `words`, where each first `=` becomes the end of a name.
+Result<std::vector<BakerAxis>> split_axes(std::vector<std::string>& words) {
+  std::vector<BakerAxis> axes;
+  for (std::string& word : words) {
+    const size_t equals = word.find('=');
+    if (equals == word.npos) return fail("`{}` is not AXIS=VALUE", word);
+    word[equals] = '\0';
+    axes.push_back({word.c_str(), word.c_str() + equals + 1});
+  }
+  return axes;
+}
+
+std::vector<engine::Problem> problems_of(const BakerError& error) {
+  std::vector<engine::Problem> problems;
+  for (const BakerDiagnostic* each = error.diagnostics; each != nullptr; each = each->next) {
+    engine::Problem& problem = problems.emplace_back();
+    problem.diagnostic = {Severity::error, each->file, each->line, each->column, each->message};
+    for (const Severity milder : {Severity::note, Severity::warning}) {
+      if (std::string_view(each->severity) == name_of(milder)) problem.diagnostic.severity = milder;
+    }
+    if (*each->source_line != '\0') problem.source_line = each->source_line;
+  }
+  return problems;
+}
+
+int report_failure(const GetFlags& flags, const BakerError& error) {
+  const std::vector<engine::Problem> problems = problems_of(error);
+  print_problems(problems);
+  if (flags.json) {
+    fmt::print("{{\"error\": {}, \"diagnostics\": {}}}\n", json_string(error.message),
+               engine::to_json(problems));
+  }
+  const bool is_wrong_call = error.kind == BAKER_ERROR_ARGUMENT || error.kind == BAKER_ERROR_NOT_FOUND;
+  return report({error.message}, is_wrong_call ? exit_usage : exit_failed);
+}
+
+Result<void> write_to(const std::string& path, std::string_view content) {
+  if (path.empty()) return {};
+  if (path != standard_output) return replace_file(path, content);
+  if (std::fwrite(content.data(), 1, content.size(), stdout) == content.size()) return {};
+  return fail("cannot write to standard output");
+}
+
+int deliver(const GetFlags& flags, const BakerShader& shader) {
+  // The binary comes last, so whoever waits for it to change finds its reflection in place.
+  Result<void> written = write_to(flags.reflection, {shader.reflection, shader.reflection_size});
+  if (written)
+    written = write_to(flags.binary, {reinterpret_cast<const char*>(shader.code), shader.code_size});
+  if (!written) return report(written.error());
+  if (flags.json) {
+    fmt::print("{{\"bytes\": {}, \"etag\": {}, \"layout\": {}}}\n", shader.code_size, json_string(shader.tag),
+               json_string(shader.layout));
+  }
+  return exit_done;
+}
+
+int follow(const GetFlags& flags, client::Client& daemon, const client::Request& request) {
+  catch_interruption();
+  const client::Result<client::Watch> watch = daemon.watch(request);
+  if (!watch) return report_failure(flags, *watch.error);
+  bool is_first = true;
+  while (!interrupted()) {
+    const BakerEvent* event = daemon.wait(interruption_check_ms);
+    if (event == nullptr) continue;
+    if (event->kind == BAKER_EVENT_CHANGED) {
+      if (const int status = deliver(flags, *event->shader); status != exit_done) return status;
+      const bool has_new_layout = !std::exchange(is_first, false) && event->layout_changed;
+      if (!flags.json) {
+        fmt::print("{}: {}{}\n", flags.name, counted(event->shader->code_size, "byte"),
+                   has_new_layout ? ", with a new layout" : "");
+      }
+    } else if (event->kind == BAKER_EVENT_RECOVERED) {
+      if (!flags.json) fmt::print("{}: compiles again\n", flags.name);
+    } else if (event->kind == BAKER_EVENT_DISCONNECTED) {
+      fmt::print(stderr, "baker: warning: {}; still trying\n", event->error->message);
+    } else if (event->error != nullptr) {
+      report_failure(flags, *event->error);
+    }
+    std::fflush(stdout);
+  }
+  return exit_done;
+}
+
+}  // namespace
+
+int run_get(Arguments& arguments) {
+  GetFlags flags(arguments);
+  if (const std::optional<int> status = arguments.parse()) return *status;
+  if (const Result<void> settled = settle_outputs(flags); !settled)
+    return report(settled.error(), exit_usage);
+  const Result<std::vector<BakerAxis>> axes = split_axes(flags.values);
+  if (!axes) return report(axes.error(), exit_usage);
+  const client::Request request(flags.name.c_str(), axes->data(), axes->size());
+
+  client::Options options;
+  options.manifest = flags.manifest.c_str();
+  options.profile = flags.profile.c_str();
+  options.url = flags.url.c_str();
+  client::Result<client::Client> daemon = client::Client::create(options);
+  if (!daemon) return report_failure(flags, *daemon.error);
+  if (flags.watches) return follow(flags, daemon.value, request);
+
+  const client::Result<client::Shader> shader = daemon.value.fetch(request, flags.timeout_ms());
+  return shader ? deliver(flags, *shader.value) : report_failure(flags, *shader.error);
+}
+
+}  // namespace baker::cli
