@@ -19,6 +19,7 @@ target_link_libraries(baker_client PRIVATE baker_settings)
 target_compile_options(baker_client PRIVATE -Wpedantic)
 
 add_subdirectory(baker)
+add_subdirectory(examples/viewer)
 
 if(BAKER_BUILD_TESTS)
   enable_testing()
