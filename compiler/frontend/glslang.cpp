@@ -135,7 +135,12 @@ Words translate(const SourceText& source, const CompileOptions& options, std::st
 FrontEndResult compile_glsl(const SourceText& source, const CompileOptions& options) {
   std::string log;
   FrontEndResult result;
-  result.module = translate(source, options, log);
+  if (options.backend.debug) {
+    result.module = translate({to_ascii(source.name), to_ascii(source.code)}, options, log);
+    log = from_ascii(log);
+  } else {
+    result.module = translate(source, options, log);
+  }
   result.diagnostics = parse_glslang_log(log, source.name);
   if (result.module.empty() && !has_errors(result.diagnostics)) {
     result.diagnostics.push_back({.file = source.name, .message = "glslang failed and gave no reason"});

@@ -1,5 +1,8 @@
 #include "compiler/frontend/source_debug.hpp"
 
+#include <fmt/core.h>
+
+#include <charconv>
 #include <cstring>
 #include <map>
 
@@ -9,6 +12,7 @@ namespace {
 constexpr uint32_t op_source_continued = 2;
 constexpr uint32_t op_source = 3;
 constexpr uint32_t op_string = 7;
+constexpr uint8_t escape = 0x7F;  ///< Two hexadecimal digits follow it.
 constexpr size_t header_words = 5;
 constexpr size_t bound_word = 3;
 constexpr size_t max_text_bytes = 4 * (0xFFFF - 4) - 1;  ///< What one `OpSource` has room for.
@@ -32,7 +36,7 @@ std::string_view take_piece(std::string_view& text) {
 }
 
 void append_sources(Words& out, uint32_t language, uint32_t version, std::span<const OriginalFile> files,
-                    std::map<std::string_view, uint32_t> strings) {
+                    std::map<std::string, uint32_t> strings) {
   for (const OriginalFile& file : files) {
     if (strings.contains(file.name)) continue;
     strings[file.name] = out[bound_word]++;
@@ -47,15 +51,38 @@ void append_sources(Words& out, uint32_t language, uint32_t version, std::span<c
 
 }  // namespace
 
+std::string to_ascii(std::string_view text) {
+  std::string ascii;
+  for (const uint8_t byte : text) {
+    ascii += static_cast<char>(std::min(byte, escape));
+    if (byte >= escape) ascii += fmt::format("{:x}", byte);
+  }
+  return ascii;
+}
+
+std::string from_ascii(std::string_view text) {
+  std::string bytes;
+  for (size_t at = 0; at < text.size(); ++at) {
+    uint8_t byte = text[at];
+    if (byte == escape && at + 2 < text.size())
+      at = std::from_chars(&text[at + 1], text.data() + at + 3, byte, 16).ptr - text.data() - 1;
+    bytes += static_cast<char>(byte);
+  }
+  return bytes;
+}
+
 Words with_original_sources(std::span<const uint32_t> module, std::span<const OriginalFile> files) {
   Words out(module.begin(), module.begin() + header_words);
-  std::map<std::string_view, uint32_t> strings;
+  std::map<std::string, uint32_t> strings;
   for (std::span<const uint32_t> rest = module.subspan(header_words); !rest.empty();) {
     const std::span<const uint32_t> instruction = rest.first(rest[0] >> 16);
     rest = rest.subspan(instruction.size());
     const uint32_t opcode = instruction[0] & 0xFFFF;
-    if (opcode == op_string) strings[reinterpret_cast<const char*>(&instruction[2])] = instruction[1];
-    if (opcode == op_source) {
+    if (opcode == op_string) {
+      const std::string text = from_ascii(reinterpret_cast<const char*>(&instruction[2]));
+      strings[text] = instruction[1];
+      append_instruction(out, op_string, {instruction[1]}, text);
+    } else if (opcode == op_source) {
       append_sources(out, instruction[1], instruction[2], files, strings);
     } else if (opcode != op_source_continued) {
       out.insert(out.end(), instruction.begin(), instruction.end());

@@ -7,8 +7,13 @@
 
 namespace baker {
 
+/// Older glslang garbles a string of SPIR-V from its first byte beyond ASCII. So in a debug build, whose
+/// strings name files, such bytes go through it in this form.
+std::string to_ascii(std::string_view text);
+std::string from_ascii(std::string_view text);
+
 /// glslang sees only preprocessed text, and embeds that. This puts the files as the user wrote them in its
-/// place, one `OpSource` each, so that a debugger's lines match. `module` is glslang's own output.
+/// place, one `OpSource` each, so that a debugger's lines match. `module` is what glslang made of `to_ascii`.
 Words with_original_sources(std::span<const uint32_t> module, std::span<const OriginalFile> files);
 
 }  // namespace baker

@@ -152,6 +152,20 @@ TEST_CASE("front end: a debug build holds each file as it was written, however l
   CHECK_FALSE(assembly.contains("#extension GL_GOOGLE"));
 }
 
+TEST_CASE("front end: a debug build keeps the accents in its files' names") {
+  const auto job_with = [](const std::string& name, const std::string& body) {
+    return job_for({{"main", "#version 450\n#include \"" + name + "\"\nvoid main() { f(); }"},
+                    {name, "void f() { " + body + " }"}},
+                   {.backend = {.debug = true}});
+  };
+  for (const std::string name : {"é", "café", "été.glsl", "光/影.glsl"}) {
+    const std::string assembly = front_end_assembly(job_with(name, "int x = 1;"));
+    CHECK(assembly.contains("OpString \"" + name + '"'));
+    CHECK(assembly.find("OpString", assembly.find("OpString \"" + name) + 1) == std::string::npos);
+    CHECK(run_job(job_with(name, "missing;")).diagnostics.at(0).file == name);
+  }
+}
+
 TEST_CASE("glslc arguments: those written for a request are read back as that request") {
   const SourceRequest request{
       "-odd name", {{"A", "x = 1"}, {"OFF", {}}, {"B", ""}}, {"lib dir"}, {{"/P", "../p"}}};
