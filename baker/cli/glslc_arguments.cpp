@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <charconv>
 
+#include "config/words.hpp"
+
 namespace baker::cli {
 namespace {
 
@@ -72,6 +74,11 @@ struct Parser {
     call.options.target = target.value_or(Target::vulkan1_0);
   }
 
+  void set_entry() {
+    call.options.entry = value;
+    if (!config::is_identifier(value)) problem = "expected the name of a function, such as main";
+  }
+
   void set_language() {
     language_given = true;
     if (value != "glsl") problem = "only glsl is supported";
@@ -137,7 +144,7 @@ constexpr Flag flags[] = {
     {"--strict", none, "", "Fail instead of leaving a module unoptimized", [](Parser& p) { p.call.strict = true; }},
     {"--mount", either, "PREFIX=FOLDER", "Look there for includes that start with PREFIX", [](Parser& p) { p.mount(); }},
     {"--constant", either, "ID=VALUE", "Bake a value into a specialization constant", [](Parser& p) { p.constant(); }},
-    {"--entry", either, "NAME", "Name the entry point in the binary", [](Parser& p) { p.call.options.entry = p.value; }},
+    {"--entry", either, "NAME", "Name the entry point in the binary", [](Parser& p) { p.set_entry(); }},
     {"--fast-math", none, "", "Allow float rewrites that regroup", [](Parser& p) { p.backend().fast_math = true; }},
     {"--lower", either, "A,B", "Apply these lowerings, or all",
      [](Parser& p) { p.add_names(p.backend().lower, lowering_names(), true); }},

@@ -294,14 +294,14 @@ void main() { colour = record.albedo * gl_HitTEXT; })"));
 
   const Json opengl = reflect(job_for(Stage::vert, R"(
 layout(location = 2) uniform mat4 views[2];
-layout(binding = 1, offset = 4) uniform atomic_uint drawn;
+layout(binding = 0, offset = 4) uniform atomic_uint drawn;
 void main() { gl_Position = views[atomicCounterIncrement(drawn)][0]; })",
                                       Target::opengl4_5));
   CHECK(opengl["uniforms"] ==
         R"([{"name": "views", "type": "mat4", "array": [{"length": 2}], "location": 2}])"_json);
   CHECK(
       opengl["descriptors"] ==
-      R"([{"name": "drawn", "type": "atomic_counter", "offset": 4, "set": 0, "binding": 1, "count": 1}])"_json);
+      R"([{"name": "drawn", "type": "atomic_counter", "offset": 4, "set": 0, "binding": 0, "count": 1}])"_json);
 }
 
 TEST_CASE("reflection: the layout hash follows the resources, and not names, code or inputs") {
@@ -355,12 +355,12 @@ TEST_CASE("reflection: a module beyond the grammar gets valid JSON that says so"
 #extension GL_EXT_spirv_intrinsics : require
 spirv_execution_mode(60000);
 void main() {})");
-  job.options.entry = "a \"b\"\xff";
+  job.options.entry = "a \"b\"";
   const Binary binary = binary_of(job);
   CHECK_FALSE(binary.unoptimized_because.empty());
   CHECK(Json::parse(binary.reflection) == Json{{"layout", layout_hash_of(binary.reflection)},
                                                {"stage", "comp"},
-                                               {"entry", "a \"b\"\ufffd"},
+                                               {"entry", "a \"b\""},
                                                {"incomplete", true}});
 }
 

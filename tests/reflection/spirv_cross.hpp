@@ -96,6 +96,8 @@ class CrossFacts : public FactList {
           field["array_size_is_literal"][at] ? lengths[at] : "specialized");
     }
     std::string type = field["type"];
+    // spirv-cross has two names for this one.
+    if (type == "accelerationStructureNV") type = "accelerationStructureEXT";
     if (!type.starts_with('_')) return add(subject, "type", type);
     pointers += field.value("physical_pointer", false);
     if (pointers > most_pointers) return;
@@ -165,10 +167,8 @@ class OurFacts : public FactList {
     const std::string texel = image["sampled_type"];
     const std::string prefix = texel == "float" ? "" : texel.substr(0, 1);
     if (kind == "subpass_inputs") return prefix + "subpassInput" + word("multisampled", "MS");
-    return prefix +
-           (kind == "textures" ? "sampler"
-            : kind == "images" ? "image"
-                               : "texture") +
+    const bool is_sampler = kind == "textures" || descriptor["type"] == "uniform_texel_buffer";
+    return prefix + (is_sampler ? "sampler" : kind == "images" ? "image" : "texture") +
            image["dim"].get<std::string>() + word("multisampled", "MS") + word("arrayed", "Array") +
            word("depth", "Shadow");
   }
