@@ -18,13 +18,14 @@ using Number = ShaderInterface::Number;
 constexpr std::string_view before_layout = R"({"layout":")";
 constexpr size_t layout_digits = 32;
 
-/// All that goes into the layout hash. No name does, and no input or output.
+/// All that goes into the layout hash. Names do, since only they tell that two floats have changed places.
 class Layout {
  public:
   explicit Layout(const ShaderInterface& interface) {
     add(interface.descriptors.size());
     for (const ShaderInterface::Descriptor& each : interface.descriptors)
-      add(each.set, each.binding, each.field.type, each.count, each.field.structure, each.field.offset);
+      add(std::string(each.field.name), each.set, each.binding, each.field.type, each.count,
+          each.field.structure, each.field.offset);
     for (const auto* list : {&interface.push_constants, &interface.shader_records, &interface.uniforms})
       add_fields(*list);
     for (const auto& each : std::span(interface.structs).first(interface.resource_structs))
@@ -39,8 +40,8 @@ class Layout {
   void add_fields(const std::vector<Field>& fields) {
     add(fields.size());
     for (const Field& each : fields) {
-      add(each.type, each.structure, each.offset, each.size, each.matrix_stride, each.row_major,
-          each.location, each.array.size());
+      add(std::string(each.name), each.type, each.structure, each.offset, each.size, each.matrix_stride,
+          each.row_major, each.location, each.array.size());
       for (const ShaderInterface::Dimension& dimension : each.array) add(dimension.length, dimension.stride);
     }
   }

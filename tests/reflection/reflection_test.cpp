@@ -304,7 +304,7 @@ void main() { gl_Position = views[atomicCounterIncrement(drawn)][0]; })",
       R"([{"name": "drawn", "type": "atomic_counter", "offset": 4, "set": 0, "binding": 0, "count": 1}])"_json);
 }
 
-TEST_CASE("reflection: the layout hash follows the resources, and not names, code or inputs") {
+TEST_CASE("reflection: the layout hash follows the resources, and not code or inputs") {
   const std::string code = R"(
 struct Light { vec3 position; float range; };
 layout(set = 0, binding = 0, std140) buffer Scene { mat2 turn; float gaps[2]; Light light; };
@@ -324,17 +324,16 @@ void main() { sum = 1.5 * light.range + scale + textureSize(maps[0], 0).x + uv.x
   };
   using Edits = std::initializer_list<std::pair<const char*, const char*>>;
   CHECK(edited("1.5", "2.5") == original);
-  for (const auto& [from, to] : Edits{{"range", "reach"},
-                                      {"Scene", "World"},
-                                      {"maps", "a"},
-                                      {"vec2 uv", "vec3 uv"},
-                                      {"location = 0", "location = 1"}}) {
+  for (const auto& [from, to] :
+       Edits{{"Light", "Lamp"}, {"vec2 uv", "vec3 uv"}, {"location = 0", "location = 1"}}) {
     CAPTURE(from, to);
     const std::string reflection = edited(from, to);
     CHECK(reflection != original);
     CHECK(layout_hash_of(reflection) == layout_hash_of(original));
   }
-  for (const auto& [from, to] : Edits{{"set = 1", "set = 2"},
+  for (const auto& [from, to] : Edits{{"range", "reach"},
+                                      {"maps", "a"},
+                                      {"set = 1", "set = 2"},
                                       {"binding = 2", "binding = 3"},
                                       {"maps[2]", "maps[3]"},
                                       {"buffer Scene", "uniform Scene"},

@@ -168,7 +168,10 @@ class OurFacts : public FactList {
     const std::string prefix = texel == "float" ? "" : texel.substr(0, 1);
     if (kind == "subpass_inputs") return prefix + "subpassInput" + word("multisampled", "MS");
     const bool is_sampler = kind == "textures" || descriptor["type"] == "uniform_texel_buffer";
-    return prefix + (is_sampler ? "sampler" : kind == "images" ? "image" : "texture") +
+    return prefix +
+           (is_sampler         ? "sampler"
+            : kind == "images" ? "image"
+                               : "texture") +
            image["dim"].get<std::string>() + word("multisampled", "MS") + word("arrayed", "Array") +
            word("depth", "Shadow");
   }
