@@ -72,7 +72,15 @@ class ShaderReader {
     const std::string prefix = shader_.name == no_prefix ? "" : shader_.name + '/';
     for (const std::string& file : matches.files) {
       // A file that names no stage is an include.
-      if (stage_ || stage_of_file(file)) add(prefix + file, matches.base + file);
+      if (!stage_ && !stage_of_file(file)) continue;
+      // A stray file is no mistake of the manifest's, and must not hold up the other shaders.
+      const std::string_view fault = fault_of_name(prefix + file);
+      if (!fault.empty() && fault_of_name(prefix + "a").empty()) {
+        reader_.warn(source_->place,
+                     fmt::format("{} is skipped, as it cannot name a shader; {}", quote(file), fault));
+      } else {
+        add(prefix + file, matches.base + file);
+      }
     }
     if (!shaders_.empty()) return;
     std::string_view hint;
@@ -96,15 +104,17 @@ class ShaderReader {
   void check_source(const std::string& source, bool has_stage) {
     constexpr std::string_view other_languages[] = {".hlsl", ".slang", ".spv", ".usf", ".wgsl", ".metal"};
     const auto is_extension = [&](std::string_view extension) { return source.ends_with(extension); };
+    const bool is_glsl = node_.find("language") || std::ranges::none_of(other_languages, is_extension);
     const std::string path = project_.resolve(source);
     if (!is_file(path) && std::ranges::count(shader_keys, source) != 0) {
       reader_.error(source_->place,
                     fmt::format("{} is a key of a shader; indent it below one", quote(source)));
     } else if (!is_file(path)) {
-      const auto report = reader_.settings().allows_missing_sources ? &Reader::warn : &Reader::error;
-      (reader_.*report)(source_->place,
-                        fmt::format("there is no file {}{}", quote(source), suggest_neighbour(path)));
-    } else if (!node_.find("language") && std::ranges::any_of(other_languages, is_extension)) {
+      // It may appear later only if it would then be a shader.
+      const bool may_appear = reader_.settings().allows_missing_sources && has_stage && is_glsl;
+      (reader_.*(may_appear ? &Reader::warn : &Reader::error))(
+          source_->place, fmt::format("there is no file {}{}", quote(source), suggest_neighbour(path)));
+    } else if (!is_glsl) {
       reader_.error(source_->place,
                     fmt::format("{} is not GLSL, the only supported language", quote(source)));
     } else if (!has_stage) {

@@ -64,6 +64,9 @@ struct GlobWalk {
       const std::string name = entry.path().filename().string();
       if (!matches(parts[part], name)) continue;
       std::error_code ignored;
+      // What a link leads to comes and goes in another folder.
+      if (!any_depth && entry.is_symlink(ignored))
+        folders.insert(folder_of(fs::path(folder) / fs::read_symlink(entry, ignored)));
       if (part + 1 == parts.size()) {
         if (entry.is_regular_file(ignored)) files.insert(below + name);
       } else if (entry.is_directory(ignored) && !(any_depth && entry.is_symlink(ignored))) {

@@ -117,6 +117,15 @@ TEST_CASE("serve: a manifest applies live, and a broken one leaves the last good
   CHECK(status_with(daemon, "permutations", 5)["manifest"]["valid"] == true);
 }
 
+TEST_CASE("serve: a missing source whose stage nothing tells is not given one") {
+  const TintProject project;
+  const RunningDaemon daemon(project);
+  project.write("baker.yaml", std::string(tint_manifest) + "  late: late.glsl\n");
+  CHECK(daemon.get("/v1/shaders/late").status == 404);
+  project.write("late.glsl", "#version 450\nvoid main() {}\n");
+  CHECK(daemon.get("/v1/shaders/late").status == 404);
+}
+
 TEST_CASE("serve: a wrong request is refused with the reason") {
   const TintProject project;
   const RunningDaemon daemon(project);
