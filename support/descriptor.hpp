@@ -22,4 +22,7 @@ class Descriptor {
   int number_;
 };
 
+/// Whether the other end of a socket has closed. It never waits.
+bool has_hung_up(int socket);
+
 }  // namespace baker

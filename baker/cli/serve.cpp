@@ -76,7 +76,7 @@ void announce(const std::string& url, const std::string& token, const std::strin
 int serve(const ServeFlags& flags, daemon::LiveProject& project, daemon::HttpServer& server) {
   const Result<std::string> token = choose_token();
   if (!token) return report(token.error());
-  const auto address_file = daemon::AddressFile::write(server, *token, *project.current().project);
+  const auto address_file = daemon::AddressFile::write(server, *token, project.identity(), flags.profile);
   if (!address_file) return report(address_file.error());
 
   const daemon::Log log(flags.log_json);

@@ -10,7 +10,8 @@ namespace baker::daemon {
 namespace fs = std::filesystem;
 
 Result<std::unique_ptr<AddressFile>> AddressFile::write(const HttpServer& server, const std::string& token,
-                                                        const config::Project& project) {
+                                                        const std::string& manifest,
+                                                        const std::string& profile) {
   const std::optional<std::string> runtime = user_runtime_folder();
   if (!runtime) return fail("there is no folder for the daemon's address; set XDG_RUNTIME_DIR or HOME");
   const fs::path folder = fs::path(*runtime) / "shader-baker" / "daemons";
@@ -19,12 +20,11 @@ Result<std::unique_ptr<AddressFile>> AddressFile::write(const HttpServer& server
   const Address address = server.address();
   // Two daemons cannot have one address, so they never share a file.
   const std::string path = folder / fmt::format("{}-{}.json", address.host, address.port);
-  const std::string manifest = fs::weakly_canonical(project.manifest, reported_by_the_write);
+
   const Result<void> written = replace_private_file(
-      path,
-      fmt::format(R"({{"version": 1, "url": "{}", "token": {}, "manifest": {}, "profile": {}}})"
-                  "\n",
-                  server.url(), json_string(token), json_string(manifest), json_string(project.profile)));
+      path, fmt::format(R"({{"version": 1, "url": "{}", "token": {}, "manifest": {}, "profile": {}}})"
+                        "\n",
+                        server.url(), json_string(token), json_string(manifest), json_string(profile)));
   if (!written) return failure_of(written);
   return std::make_unique<AddressFile>(path);
 }

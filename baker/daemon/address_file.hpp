@@ -5,7 +5,6 @@
 #include <string>
 
 #include "baker/daemon/http_server.hpp"
-#include "config/project.hpp"
 
 namespace baker::daemon {
 
@@ -13,7 +12,7 @@ namespace baker::daemon {
 class AddressFile {
  public:
   static Result<std::unique_ptr<AddressFile>> write(const HttpServer& server, const std::string& token,
-                                                    const config::Project& project);
+                                                    const std::string& manifest, const std::string& profile);
   explicit AddressFile(std::string path) : path_(std::move(path)) {}
   ~AddressFile();
   AddressFile(const AddressFile&) = delete;

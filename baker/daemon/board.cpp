@@ -192,18 +192,21 @@ std::optional<std::string> Board::source_line(const Row& row, const Diagnostic& 
   return line;
 }
 
-std::vector<Board::Place> Board::requested(const Ticket& ticket) const {
+std::vector<Board::Place> Board::requested(const Ticket& ticket, size_t latest) const {
   const std::scoped_lock lock(mutex_);
   if (ticket.project != project_) return {};
-  std::map<uint64_t, Place, std::greater<>> by_request;
+  std::map<uint64_t, std::pair<const Row*, const Cell*>, std::greater<>> by_request;
   for (const auto& [name, row] : rows_) {
     for (const auto& [index, cell] : row.cells) {
-      if (cell.requested != 0 && row.state(cell) == State::waiting)
-        by_request[cell.requested] = {row.shader, cell.permutation};
+      if (cell.requested != 0) by_request[cell.requested] = {&row, &cell};
     }
   }
   std::vector<Place> places;
-  for (auto& [request, place] : by_request) places.push_back(std::move(place));
+  for (const auto& [request, found] : by_request) {
+    if (latest-- == 0) break;
+    const auto [row, cell] = found;
+    if (row->state(*cell) == State::waiting) places.push_back({row->shader, cell->permutation});
+  }
   return places;
 }
 
@@ -223,6 +226,15 @@ std::optional<Product> Board::last_good(const std::string& shader, uint64_t inde
   const auto row = rows_.find(shader);
   if (row == rows_.end() || !row->second.cells.contains(index)) return std::nullopt;
   return row->second.cells.at(index).good;
+}
+
+bool Board::stands_at(const Place& place, const Product& product) const {
+  const std::scoped_lock lock(mutex_);
+  const auto row = rows_.find(place.shader->name);
+  if (row == rows_.end() || !row->second.cells.contains(place.permutation.index)) return false;
+  const Cell& cell = row->second.cells.at(place.permutation.index);
+  return !cell.failed && cell.good && cell.good->binary == product.binary &&
+         cell.good->reflection == product.reflection;
 }
 
 std::map<std::string, std::vector<engine::KnownFile>> Board::inputs() const {

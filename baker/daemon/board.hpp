@@ -83,11 +83,13 @@ class Board {
               const Product& product);
   bool is_outdated(const Ticket& ticket, const config::Shader& shader) const;
 
-  /// What waits and has been asked for, the latest request first.
-  std::vector<Place> requested(const Ticket& ticket) const;
+  /// What waits among the `latest` permutations that were asked for, the latest request first.
+  std::vector<Place> requested(const Ticket& ticket, size_t latest = SIZE_MAX) const;
   /// The shaders that have not been baked whole since they changed.
   std::vector<const config::Shader*> incomplete(const Ticket& ticket) const;
   std::optional<Product> last_good(const std::string& shader, uint64_t index) const;
+  /// Whether the latest result has this binary and this reflection.
+  bool stands_at(const Place& place, const Product& product) const;
   std::map<std::string, std::vector<engine::KnownFile>> inputs() const;
   std::vector<Square> squares(const std::string& shader) const;
   Totals totals() const;

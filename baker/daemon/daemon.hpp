@@ -33,7 +33,7 @@ struct Daemon {
   Events events{[this] { server.wake_streams(); }};
   Board board{events};
   Recorder recorder{engine, cache, board};
-  Deliveries deliveries{recorder, !settings.polls};
+  Deliveries deliveries{recorder, board, !settings.polls};
   std::optional<Lookout> lookout;
   std::optional<Rebaker> rebaker;
 };

@@ -19,12 +19,16 @@ std::shared_ptr<const Delivery> Deliveries::find(const Board::Place& place) {
   for (const auto& [path, stamp] : kept->inputs) {
     if (stamp_of(path) != stamp) return nullptr;
   }
+  // The files may have changed and come back. Unless the board hears of that, the next change brings no
+  // event.
+  if (!board_.stands_at(place, kept->product)) return nullptr;
   return {kept, &kept->delivery};
 }
 
-Deliveries::Baked Deliveries::bake(const ProjectPointer& project, const Board::Place& place) {
-  engine::Single baked =
-      recorder_.bake_one(project, place, {.cancelled = [this] { return stopping_.load(); }});
+Deliveries::Baked Deliveries::bake(const ProjectPointer& project, const Board::Place& place,
+                                   std::function<bool()> gives_up) {
+  engine::Single baked = recorder_.bake_one(
+      project, place, {.cancelled = [this] { return stopping_.load(); }, .gives_up = std::move(gives_up)});
   const engine::Outcome& outcome = baked.outcome;
   if (!outcome.succeeded()) {
     auto problems = engine::find_problems(*project, *place.shader, {&place.permutation, 1}, {&outcome, 1});
@@ -35,9 +39,10 @@ Deliveries::Baked Deliveries::bake(const ProjectPointer& project, const Board::P
   }
 
   const auto kept = std::make_shared<Kept>(Kept{{place.shader, place.permutation.index}, project});
+  kept->product = {outcome.binary, outcome.reflection};
   kept->delivery = {.binary = std::make_shared<const std::string>(std::move(baked.binary)),
                     .reflection = std::make_shared<const std::string>(std::move(baked.reflection)),
-                    .etag = Product{outcome.binary, outcome.reflection}.etag(),
+                    .etag = kept->product.etag(),
                     .binary_hash = outcome.binary.hex(),
                     .reflection_hash = outcome.reflection.hex()};
   bool stamps_tell = trusts_stamps_;

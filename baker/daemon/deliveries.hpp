@@ -23,16 +23,18 @@ class Deliveries {
  public:
   /// Without `trusts_stamps`, each request opens its files, as is needed to see through a network drive's
   /// cache.
-  Deliveries(Recorder& recorder, bool trusts_stamps) : recorder_(recorder), trusts_stamps_(trusts_stamps) {}
+  Deliveries(Recorder& recorder, const Board& board, bool trusts_stamps)
+      : recorder_(recorder), board_(board), trusts_stamps_(trusts_stamps) {}
 
   /// Null unless it is in memory and none of its inputs has changed. It reads no file.
   std::shared_ptr<const Delivery> find(const Board::Place& place);
 
-  /// The error is empty when `stop` cut the compile short.
+  /// The error is empty when it was cut short: by `stop`, by `gives_up`, or by a save during a slow compile.
   using Baked = std::expected<std::shared_ptr<const Delivery>, std::vector<engine::Problem>>;
-  Baked bake(const ProjectPointer& project, const Board::Place& place);
+  Baked bake(const ProjectPointer& project, const Board::Place& place, std::function<bool()> gives_up);
 
   void stop() { stopping_ = true; }
+  bool is_stopping() const { return stopping_; }
 
  private:
   using Key = std::pair<const config::Shader*, uint64_t>;
@@ -40,6 +42,7 @@ class Deliveries {
     Key key;
     ProjectPointer project;  ///< Keeps the key's address from being used again.
     std::vector<std::pair<std::string, std::optional<FileStamp>>> inputs;
+    Product product;
     Delivery delivery;
 
     size_t bytes() const {
@@ -52,6 +55,7 @@ class Deliveries {
   void drop(Key key);
 
   Recorder& recorder_;
+  const Board& board_;
   const bool trusts_stamps_;
   std::atomic<bool> stopping_ = false;
   std::mutex mutex_;

@@ -20,6 +20,7 @@
 #include <charconv>
 #include <set>
 
+#include "support/descriptor.hpp"
 #include "support/files.hpp"
 #include "support/system.hpp"
 
@@ -91,6 +92,7 @@ class Connection {
   }
 
   bool is_open() const { return socket_.is_open(); }
+  int descriptor() { return socket_.native_handle(); }
 
   void close() {
     error_code ignored;
@@ -292,7 +294,8 @@ class AsioServer final : public HttpServer {
     }
 
     connection->is_answering = true;
-    const Request request = request_of(parser.get());
+    Request request = request_of(parser.get());
+    request.client_has_left = [socket = connection->descriptor()] { return has_hung_up(socket); };
     Answer answer = fault ? Answer(refusal_of(fault)) : handler_(request);
     if (const Deferred* deferred = std::get_if<Deferred>(&answer)) {
       connection->deadline = Clock::time_point::max();

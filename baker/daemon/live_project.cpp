@@ -1,11 +1,15 @@
 #include "baker/daemon/live_project.hpp"
 
 #include <algorithm>
+#include <filesystem>
 
+#include "config/sources.hpp"
 #include "support/files.hpp"
 
 namespace baker::daemon {
 namespace {
+
+namespace fs = std::filesystem;
 
 /// Under one text, only the matches of globs can differ.
 bool have_same_files(const config::Project& a, const config::Project& b) {
@@ -17,6 +21,18 @@ bool have_same_files(const config::Project& a, const config::Project& b) {
 
 }  // namespace
 
+LiveProject::LiveProject(const std::string& manifest, config::LoadSettings settings)
+    : settings_(std::move(settings)) {
+  settings_.allows_missing_sources = true;
+  std::error_code reported_by_the_read;
+  start_folder_ = fs::current_path(reported_by_the_read);
+  const fs::path typed(manifest);
+  const fs::path folder = fs::canonical(config::folder_of(manifest), reported_by_the_read);
+  const fs::path identity = folder.empty() ? typed : folder / typed.filename();
+  identity_ = identity;
+  manifest_ = typed.is_absolute() ? identity : identity.lexically_proximate(start_folder_);
+}
+
 void LiveProject::set_listener(Listener listener) {
   const std::lock_guard lock(mutex_);
   listener_ = std::move(listener);
@@ -24,6 +40,9 @@ void LiveProject::set_listener(Listener listener) {
 }
 
 LiveProject::Stamps LiveProject::take_stamps() const {
+  // The working folder may have been moved away, and a new checkout put in its place.
+  std::error_code none_there_yet;
+  if (!manifest_.starts_with('/')) fs::current_path(start_folder_, none_there_yet);
   Stamps stamps{stamp_of(manifest_)};
   if (const ProjectPointer& project = snapshot_.project) {
     for (const std::string& folder : project->globbed_folders)

@@ -23,10 +23,11 @@ class LiveProject {
   };
   using Listener = std::function<void(const Snapshot&)>;
 
-  LiveProject(std::string manifest, config::LoadSettings settings)
-      : manifest_(std::move(manifest)), settings_(std::move(settings)) {
-    settings_.allows_missing_sources = true;
-  }
+  LiveProject(const std::string& manifest, config::LoadSettings settings);
+
+  /// The real path of the manifest's folder at the start, and its name. Clients find the daemon by it, so
+  /// the project is whatever is at this path, however links and folders move.
+  const std::string& identity() const { return identity_; }
 
   /// It hears of the present snapshot, and of each new one before anyone else gets it.
   void set_listener(Listener listener);
@@ -44,7 +45,9 @@ class LiveProject {
   Stamps take_stamps() const;
   void reload();
 
-  const std::string manifest_;
+  std::string start_folder_;
+  std::string identity_;
+  std::string manifest_;  ///< Leads there too, and is short, since messages start with it.
   config::LoadSettings settings_;
   std::mutex mutex_;
   Listener listener_;

@@ -54,7 +54,7 @@ bool Lookout::look() {
 
 bool Lookout::watch(const config::Project& project,
                     const std::map<std::string, std::vector<engine::KnownFile>>& inputs) {
-  WatchList list{.files = {project.manifest}};
+  WatchList list{.files = {project_.identity()}};
   for (const std::string& folder : project.globbed_folders) list.folders.insert(project.resolve(folder));
   for (const config::Shader& shader : project.shaders) list.files.insert(project.resolve(shader.source));
   for (const auto& [shader, known] : inputs) {

@@ -7,6 +7,10 @@ namespace {
 
 /// Saves come in bursts, and the rest would only be dropped again.
 constexpr std::chrono::milliseconds pause_before_the_rest(50);
+/// The rest lets the other lane finish first, unless a compile there hangs.
+constexpr std::chrono::seconds longest_wait_for_the_latest(1);
+/// More than an editor has on screen, and far fewer than a game loads at its start.
+constexpr size_t latest_requests = 64;
 constexpr std::chrono::milliseconds progress_interval(100);
 
 std::vector<engine::Selection> selections_of(std::span<const Board::Place> places) {
@@ -27,36 +31,37 @@ std::string Progress::json() const {
 
 Rebaker::Rebaker(engine::Engine& engine, Recorder& recorder, Board& board, Events& events, const Log& log,
                  bool on_demand)
-    : engine_(engine),
-      recorder_(recorder),
-      board_(board),
-      events_(events),
-      log_(log),
-      on_demand_(on_demand),
-      thread_([this] { run(); }) {}
+    : engine_(engine), recorder_(recorder), board_(board), events_(events), log_(log), on_demand_(on_demand) {
+  latest_.thread = std::thread([this] {
+    engine_.warm_up(*board_.ticket().project);
+    run(latest_, &Rebaker::bake_the_latest);
+  });
+  rest_.thread = std::thread([this] { run(rest_, &Rebaker::bake_the_rest); });
+}
 
 Rebaker::~Rebaker() {
   stopping_ = true;
   wake();
-  thread_.join();
+  latest_.thread.join();
+  rest_.thread.join();
 }
 
 void Rebaker::wake() {
   const std::scoped_lock lock(mutex_);
-  has_work_ = true;
+  latest_.has_work = rest_.has_work = true;
   if (!std::exchange(progress_.baking, true)) {
     progress_.done = progress_.total = 0;
     publish_progress();
   }
-  woken_.notify_one();
+  woken_.notify_all();
 }
 
 void Rebaker::set_paused(bool paused) {
   const std::scoped_lock lock(mutex_);
   if (std::exchange(progress_.paused, paused) == paused) return;
-  has_work_ = progress_.baking = true;
+  rest_.has_work = progress_.baking = true;
   publish_progress();
-  woken_.notify_one();
+  woken_.notify_all();
 }
 
 Progress Rebaker::progress() const {
@@ -64,59 +69,83 @@ Progress Rebaker::progress() const {
   return progress_;
 }
 
-void Rebaker::run() {
-  engine_.warm_up(*board_.ticket().project);
-  while (wait_for_work()) {
-    generation_ = board_.generation();
-    const Board::Ticket ticket = board_.ticket();
-    bake_requested(ticket);
-    if (!on_demand_) bake_the_rest(ticket);
-    if (!is_interrupted()) log_new_problems();
+void Rebaker::run(Lane& lane, void (Rebaker::*bake)(const Board::Ticket&)) {
+  while (wait_for_work(lane)) {
+    lane.generation = board_.generation();
+    (this->*bake)(board_.ticket());
   }
 }
 
-bool Rebaker::wait_for_work() {
+bool Rebaker::wait_for_work(Lane& lane) {
   std::unique_lock lock(mutex_);
-  if (!has_work_) {
+  lane.is_busy = false;
+  woken_.notify_all();
+  if (latest_.is_idle() && rest_.is_idle()) {
     progress_.baking = false;
     publish_progress();
   }
-  woken_.wait(lock, [this] { return has_work_; });
-  has_work_ = false;
+  woken_.wait(lock, [&] { return lane.has_work || stopping_; });
+  lane.has_work = false;
+  lane.is_busy = true;
   return !stopping_;
 }
 
-bool Rebaker::is_interrupted() const { return stopping_ || board_.generation() != generation_; }
+bool Rebaker::is_interrupted(const Lane& lane) const {
+  return stopping_ || board_.generation() != lane.generation;
+}
 
-void Rebaker::bake_requested(const Board::Ticket& ticket) {
-  const std::vector<Board::Place> places = board_.requested(ticket);
-  if (!places.empty()) report_progress(0, 0);
-  // The engine orders a batch by cost, so the latest requests go in small batches of their own.
-  for (size_t first = 0, count = 4; first < places.size() && !is_interrupted(); first += count, count *= 4) {
-    const auto batch = std::span(places).subspan(first, std::min(count, places.size() - first));
-    recorder_.bake(
-        ticket, selections_of(batch),
-        {.priority = engine::Priority::patient,
-         .cancelled = [this] { return is_interrupted(); },
-         .progress = [&](uint64_t done, uint64_t) { report_progress(first + done, places.size()); }});
+void Rebaker::bake_the_latest(const Board::Ticket& ticket) {
+  // What a slow request is compiling is passed over at first, so that it holds up no other event.
+  for (const bool passes_over : {true, false}) {
+    const std::vector<Board::Place> places = board_.requested(ticket, latest_requests);
+    if (!places.empty()) report_progress(0, 0);
+    // The engine orders a batch by cost, so the latest requests go in small batches of their own.
+    for (size_t first = 0, count = 4; first < places.size() && !is_interrupted(latest_);
+         first += count, count *= 4) {
+      const auto batch = std::span(places).subspan(first, std::min(count, places.size() - first));
+      recorder_.bake(
+          ticket, selections_of(batch),
+          {.priority = engine::Priority::patient,
+           .cancelled = [this] { return is_interrupted(latest_); },
+           .gives_up = [passes_over] { return passes_over; },
+           .progress = [&](uint64_t done, uint64_t) { report_progress(first + done, places.size()); }});
+    }
   }
+  if (progress().paused && !is_interrupted(latest_)) log_new_problems();
+}
+
+bool Rebaker::wait_for_turn() {
+  std::unique_lock lock(mutex_);
+  const auto is_off = [this] { return rest_.has_work || progress_.paused; };
+  woken_.wait_for(lock, pause_before_the_rest, is_off);
+  woken_.wait_for(lock, longest_wait_for_the_latest, [&] { return is_off() || latest_.is_idle(); });
+  return !is_off();
 }
 
 void Rebaker::bake_the_rest(const Board::Ticket& ticket) {
-  {
-    std::unique_lock lock(mutex_);
-    if (woken_.wait_for(lock, pause_before_the_rest, [this] { return has_work_ || progress_.paused; }))
-      return;
-  }
+  if (!wait_for_turn()) return;
+  const engine::Control control{
+      .priority = engine::Priority::background,
+      .cancelled = [this] { return is_interrupted(rest_) || progress().paused; },
+      .progress = [this](uint64_t done, uint64_t total) { report_progress(done, total); }};
+  const auto bake_requested = [&](bool passes_over) {
+    engine::Control chosen = control;
+    chosen.gives_up = [passes_over] { return passes_over; };
+    const std::vector<Board::Place> places = board_.requested(ticket);
+    if (!places.empty()) recorder_.bake(ticket, selections_of(places), chosen);
+  };
+  bake_requested(true);
+  if (!on_demand_) bake_incomplete(ticket, control);
+  bake_requested(false);
+  if (!is_interrupted(rest_)) log_new_problems();
+}
+
+void Rebaker::bake_incomplete(const Board::Ticket& ticket, const engine::Control& control) {
   const std::vector<engine::Selection> selections = list_incomplete(ticket);
   if (selections.empty()) return;
   const Clock::time_point start = Clock::now();
   report_progress(0, 0);
-  engine::Report report =
-      recorder_.bake(ticket, selections,
-                     {.priority = engine::Priority::background,
-                      .cancelled = [this] { return is_interrupted() || progress().paused; },
-                      .progress = [this](uint64_t done, uint64_t total) { report_progress(done, total); }});
+  engine::Report report = recorder_.bake(ticket, selections, control);
   for (size_t at = 0; at < selections.size(); ++at) {
     engine::ShaderReport& shader = report.shaders[at];
     if (std::ranges::count(shader.outcomes, engine::Origin::unfinished, &engine::Outcome::origin) != 0)
@@ -159,6 +188,7 @@ void Rebaker::report_progress(uint64_t done, uint64_t total) {
 }
 
 void Rebaker::log_new_problems() {
+  const std::scoped_lock lock(log_mutex_);
   std::set<Diagnostic> standing;
   for (const engine::Problem& problem : board_.problems()) {
     if (!logged_.contains(problem.diagnostic)) log_.report(problem);

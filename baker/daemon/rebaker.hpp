@@ -1,4 +1,5 @@
-// The background. It bakes what waits on the board: first what clients have asked for, then the rest.
+// The background. It bakes what waits on the board, in two lanes: what clients have asked for lately, and the
+// rest. Each has a thread, so that the first never waits for the second's jobs to end.
 #pragma once
 
 #include <atomic>
@@ -32,21 +33,33 @@ class Rebaker {
   ~Rebaker();
 
   void wake();
-  /// What clients have asked for is still kept up to date.
+  /// What clients have asked for lately is still kept up to date.
   void set_paused(bool paused);
   Progress progress() const;
+  /// Each once, for as long as it stands.
+  void log_new_problems();
 
  private:
   using Clock = std::chrono::steady_clock;
 
-  void run();
-  bool wait_for_work();
-  bool is_interrupted() const;
-  void bake_requested(const Board::Ticket& ticket);
+  struct Lane {
+    bool has_work = true;
+    bool is_busy = false;
+    uint64_t generation = 0;  ///< The board's, when this round began.
+    std::thread thread;
+
+    bool is_idle() const { return !has_work && !is_busy; }
+  };
+
+  void run(Lane& lane, void (Rebaker::*bake)(const Board::Ticket&));
+  bool wait_for_work(Lane& lane);
+  bool is_interrupted(const Lane& lane) const;
+  void bake_the_latest(const Board::Ticket& ticket);
+  bool wait_for_turn();
   void bake_the_rest(const Board::Ticket& ticket);
+  void bake_incomplete(const Board::Ticket& ticket, const engine::Control& control);
   std::vector<engine::Selection> list_incomplete(const Board::Ticket& ticket);
   void report_progress(uint64_t done, uint64_t total);
-  void log_new_problems();
   void publish_progress();
 
   engine::Engine& engine_;
@@ -56,16 +69,16 @@ class Rebaker {
   const Log& log_;
   const bool on_demand_;
 
-  uint64_t generation_ = 0;  ///< The board's, when this round began.
+  std::mutex log_mutex_;
   std::set<Diagnostic> logged_;
 
   mutable std::mutex mutex_;
   std::condition_variable woken_;
-  bool has_work_ = true;
   Progress progress_;
   Clock::time_point last_published_;
   std::atomic<bool> stopping_ = false;
-  std::thread thread_;
+  Lane latest_;
+  Lane rest_;
 };
 
 }  // namespace baker::daemon

@@ -4,6 +4,12 @@
 #include "compiler/spirv/reflection.hpp"
 
 namespace baker::daemon {
+namespace {
+
+/// A request that is quicker finishes, so that no stream of saves can starve it.
+constexpr std::chrono::milliseconds slow_request(400);
+
+}  // namespace
 
 engine::Report Recorder::bake(const Board::Ticket& ticket, const std::vector<engine::Selection>& selections,
                               engine::Control control) {
@@ -21,6 +27,11 @@ engine::Report Recorder::bake(const Board::Ticket& ticket, const std::vector<eng
 engine::Single Recorder::bake_one(const ProjectPointer& project, const Board::Place& place,
                                   engine::Control control) {
   const Board::Ticket ticket = board_.ticket(project);
+  const auto slow_from = std::chrono::steady_clock::now() + slow_request;
+  control.cancelled = [&, by_caller = std::move(control.cancelled)] {
+    return by_caller() ||
+           (std::chrono::steady_clock::now() > slow_from && board_.is_outdated(ticket, *place.shader));
+  };
   control.planned = [&](size_t, std::span<const engine::KnownFile> inputs) {
     board_.note_inputs(ticket, *place.shader, inputs);
   };

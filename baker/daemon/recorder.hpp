@@ -16,7 +16,8 @@ class Recorder {
   engine::Report bake(const Board::Ticket& ticket, const std::vector<engine::Selection>& selections,
                       engine::Control control);
 
-  /// For a request. The client gets the result, so it is recorded whatever has changed meanwhile.
+  /// For a request. The client gets the result, so it is recorded whatever has changed meanwhile. A slow
+  /// compile is dropped once its files have changed, which leaves the outcome unfinished.
   engine::Single bake_one(const ProjectPointer& project, const Board::Place& place, engine::Control control);
 
  private:

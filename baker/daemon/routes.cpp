@@ -68,19 +68,29 @@ Response deliver(const Call& call, const Board::Place& place, const Delivery& de
   return response;
 }
 
-Response bake_and_deliver(const Call& call, Part part) {
-  const ProjectPointer project = call.daemon.project.current().project;
-  const std::expected<Board::Place, Response> place = find_place(call, project);
-  if (!place) return place.error();
-  const auto delivery = call.daemon.deliveries.bake(project, *place);
-  if (delivery) return deliver(call, *place, **delivery, part);
-  if (delivery.error().empty()) return refusal(503, "the daemon is stopping");
+Response refuse_for_errors(const Call& call, const Board::Place& place,
+                           const std::vector<engine::Problem>& problems) {
+  call.daemon.rebaker->log_new_problems();
   Response response =
       json(fmt::format(R"({{"error": {}, "diagnostics": {}}})", json_string(call.name + " does not compile"),
-                       engine::to_json(delivery.error())),
+                       engine::to_json(problems)),
            422);
-  response.headers.emplace_back("Baker-Index", std::to_string(place->permutation.index));
+  response.headers.emplace_back("Baker-Index", std::to_string(place.permutation.index));
   return response;
+}
+
+/// Starts again whenever a save has outdated a slow compile.
+Response bake_and_deliver(const Call& call, Part part) {
+  Deliveries& deliveries = call.daemon.deliveries;
+  do {
+    const ProjectPointer project = call.daemon.project.current().project;
+    const std::expected<Board::Place, Response> place = find_place(call, project);
+    if (!place) return place.error();
+    const auto delivery = deliveries.bake(project, *place, call.request.client_has_left);
+    if (delivery) return deliver(call, *place, **delivery, part);
+    if (!delivery.error().empty()) return refuse_for_errors(call, *place, delivery.error());
+  } while (!deliveries.is_stopping() && !call.request.client_has_left());
+  return refusal(503, deliveries.is_stopping() ? "the daemon is stopping" : "the client has closed its side");
 }
 
 template <Part part>

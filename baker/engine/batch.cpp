@@ -162,7 +162,8 @@ class Batch {
   void compile(const Task& task) {
     const Span traced = span("compile", task.front());
     OpenUnit leader = open_unit(task.front());
-    const Results::Claim claim(results_, leader.key({}, false));
+    const Results::Claim claim(results_, leader.key({}, false), control_);
+    if (!claim) return;
 
     // Another call or process may have stored some of them since they were planned.
     Job job{.options = leader.unit.options};

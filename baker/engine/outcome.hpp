@@ -17,7 +17,7 @@ namespace baker::engine {
 struct KnownFile;
 
 enum class Origin : uint8_t {
-  unfinished,  ///< The bake was cancelled first, or only looked in the cache.
+  unfinished,  ///< The bake was cancelled or gave up first, or only looked in the cache.
   failed,
   cached,
   compiled,
@@ -84,6 +84,8 @@ struct Control {
   BinarySink* sink = nullptr;
   /// All are called from any thread. Once `cancelled` says yes, no job starts, and slow ones are dropped.
   std::function<bool()> cancelled;
+  /// Asked while another call compiles the same program. Yes leaves its permutations unfinished.
+  std::function<bool()> gives_up;
   std::function<void(uint64_t done, uint64_t total)> progress;
   /// The files that some permutations of a selection depend on. It comes before they are compiled.
   std::function<void(size_t selection, std::span<const KnownFile> inputs)> planned;

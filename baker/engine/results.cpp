@@ -8,6 +8,8 @@ namespace {
 constexpr size_t full_batch_bytes = size_t{2} << 20;
 /// About the most work that a killed bake loses.
 constexpr std::chrono::seconds old_batch{1};
+/// Most compiles are over by then.
+constexpr std::chrono::milliseconds brief_wait{100};
 
 Hash seconds_memo(const Hash& key) { return hash_bytes("compile seconds 1" + serialize(key)); }
 
@@ -93,14 +95,24 @@ void Results::flush() {
   for (const cache::NewEntry& each : entries) pending_.erase(each.key);
 }
 
-Results::Claim::Claim(Results& results, const Hash& program) : results_(results), program_(program) {
-  std::unique_lock lock(results_.mutex_);
-  results_.claim_ended_.wait(lock, [&] { return results_.claimed_.insert(program_).second; });
+Results::Claim::Claim(Results& results, const Hash& program, const Control& control)
+    : results_(results), entry_(program, control.priority == Priority::background) {
+  auto& claimed = results_.claimed_;
+  const auto is_free = [&] {
+    return !claimed.contains({program, false}) && !claimed.contains({program, true});
+  };
+  do {
+    std::unique_lock lock(results_.mutex_);
+    if (results_.claim_ended_.wait_for(lock, brief_wait, is_free) || !entry_.second)
+      is_held_ = claimed.insert(entry_).second;
+  } while (!is_held_ && !(control.cancelled && control.cancelled()) &&
+           !(control.gives_up && control.gives_up()));
 }
 
 Results::Claim::~Claim() {
+  if (!is_held_) return;
   const std::scoped_lock lock(results_.mutex_);
-  results_.claimed_.erase(program_);
+  results_.claimed_.erase(entry_);
   results_.claim_ended_.notify_all();
 }
 

@@ -6,8 +6,8 @@
 #include <condition_variable>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <unordered_map>
-#include <unordered_set>
 
 #include "baker/engine/outcome.hpp"
 #include "baker/engine/trace.hpp"
@@ -37,16 +37,21 @@ class Results {
            float seconds);
   void flush();
 
-  /// While it lives, whoever claims the same program waits, and can then find the result.
+  /// While it lives, whoever claims the same program waits, and can then find the result. A background
+  /// compile may be starved of a core, so other calls wait for one only briefly.
   class Claim {
    public:
-    Claim(Results& results, const Hash& program);
+    Claim(Results& results, const Hash& program, const Control& control);
     Claim(const Claim&) = delete;
     ~Claim();
 
+    /// False when the call was cancelled, or gave up, while it waited.
+    explicit operator bool() const { return is_held_; }
+
    private:
     Results& results_;
-    Hash program_;
+    const std::pair<Hash, bool> entry_;
+    bool is_held_ = false;
   };
 
  private:
@@ -67,7 +72,7 @@ class Results {
   std::vector<Hash> batch_;  ///< Those of them that no thread is writing yet.
   size_t batch_bytes_ = 0;
   Clock::time_point batch_start_;
-  std::unordered_set<Hash> claimed_;
+  std::set<std::pair<Hash, bool>> claimed_;  ///< Programs, and whether in the background.
   std::condition_variable claim_ended_;
 };
 

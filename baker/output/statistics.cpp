@@ -1,6 +1,7 @@
 #include "baker/output/statistics.hpp"
 
 #include <cstring>
+#include <unordered_set>
 
 #include "baker/engine/results.hpp"
 #include "compiler/spirv/resources.hpp"

@@ -7,6 +7,7 @@
 #include <optional>
 #include <thread>
 
+#include "tests/client/background.hpp"
 #include "tests/client/project.hpp"
 
 namespace baker::test {
@@ -88,6 +89,35 @@ TEST_CASE("client: it finds the daemon of its manifest and profile, and fetches 
   CHECK(shader->reflection == reflection.body);
   CHECK(shader->tag == reflection.header("ETag"));
   CHECK(shader->layout == reflection.header("Baker-Layout"));
+}
+
+TEST_CASE("client: it never gets another project's binary, however links and folders move") {
+  const Project project;
+  const auto shell = [&](const char* command) { REQUIRE(project.run({"sh", "-ec", command}).status == 0); };
+  const auto get = [&](const std::string& folder) {
+    return project.run(
+        beside_daemon(project, {program_path("baker"), "get", glow, "-m", folder + "/baker.yaml"}));
+  };
+  shell("mkdir a; cp gl*.frag a; ln -s ../baker.yaml a; cp -a a b; sed -i s/0.25/0.75/ b/gl*.frag");
+
+  SECTION("two projects link to one manifest, and a link leads to one and then the other") {
+    shell("ln -s a current");
+    const RunningDaemon daemon(project, "", "-m current/baker.yaml");
+    const std::string of_a = served(daemon);
+    CHECK(get("current").out == of_a);
+    CHECK(get("b").err.contains("no daemon serves"));
+    shell("ln -sfn b current");
+    CHECK(get("a").out == of_a);
+    CHECK(get("current").err.contains("no daemon serves"));
+  }
+  SECTION("another checkout takes the place of the daemon's working folder") {
+    const RunningDaemon daemon(project, "", "", R"(sh -c 'cd a && exec "$0" "$@"')");
+    const std::string before = get("a").out;
+    shell("mv a old; mv b a");
+    REQUIRE(project.baker({"bake", "-m", "a/baker.yaml", "-o", "out"}).status == 0);
+    CHECK(get("a").out == project.read("out/fx/glow/0.spv"));
+    CHECK(get("a").out != before);
+  }
 }
 
 TEST_CASE("client: each failure has its kind, and a compile error has its diagnostics") {

@@ -67,7 +67,7 @@ TEST_CASE("events: say what an edit did to each permutation, and nothing when it
 
   CHECK(story_of(3, save(with_uniform("vec4 tint; vec4 spare;"))) == "changed-layout");
   const std::string binary = daemon.get("/v1/shaders/fx/tint").body;
-  CHECK(story_of(3, save(with_uniform("vec4 tint; vec4 renamed;"))) == "changed");
+  CHECK(story_of(3, save(with_uniform("vec4 tint; vec4 renamed;"))) == "changed-layout");
   CHECK(daemon.get("/v1/shaders/fx/tint").body == binary);
   CHECK(story_of(3, save(with_uniform("vec4 tint; vec4 renamed[2];"))) == "changed-layout");
 }
@@ -183,6 +183,58 @@ TEST_CASE("background: while it is paused, only what clients asked for is kept u
   CHECK(daemon.get("/metrics").body.contains("\nbaker_permutations_waiting 4\n"));
   daemon.post("/v1/resume");
   status_with(daemon, "compiled", 10);
+}
+
+TEST_CASE("background: what was asked for long ago waits out a pause, and is then followed, on demand too") {
+  const TintProject project;
+  project.add_switches(7);
+  const RunningDaemon daemon(project, "", "--on-demand");
+  for (int number = 0; number < 70; ++number) {
+    std::string target = "/v1/shaders/fx/tint?";
+    for (int axis = 0; axis < 7; ++axis) target += fmt::format("X{}={}&", axis, number >> axis & 1);
+    REQUIRE(daemon.get(target).status == 200);
+  }
+  daemon.post("/v1/pause");
+  project.write("lib/colour.glsl", colour(2));
+  status_with(daemon, "compiled", 70 + 64, "paused");
+  std::this_thread::sleep_for(std::chrono::milliseconds(300));
+  CHECK(daemon.get("/metrics").body.contains("\nbaker_permutations_waiting 6\n"));
+  daemon.post("/v1/resume");
+  status_with(daemon, "compiled", 140);
+}
+
+TEST_CASE("events: a client that caught files on their way there and back hears of it") {
+  const TintProject project;
+  project.write("a/colour.glsl", colour(2));
+  project.write("b/colour.glsl", colour(3));
+  const auto link_to = [&](const char* folder) {
+    fs::create_directory_symlink(folder, project.path("next"));
+    fs::rename(project.path("next"), project.path("first"));
+  };
+  link_to("a");
+  std::this_thread::sleep_for(std::chrono::milliseconds(100));  // So that the stamps are trusted.
+  const RunningDaemon daemon(project, "", "--on-demand");
+  const std::string of_a = daemon.get("/v1/shaders/fx/tint").header("ETag");
+  EventStream stream(daemon);
+  link_to("b");
+  const json of_b = stream.next_of("changed").data["etag"];
+  link_to("a");
+  CHECK(daemon.get("/v1/shaders/fx/tint").header("ETag") == of_a);
+  link_to("b");
+  CHECK(stream.next_of("changed").data["etag"] == of_a);
+  CHECK(stream.next_of("changed").data["etag"] == of_b);
+}
+
+TEST_CASE("watching: a glob takes up a link whose target appears, and passes over a stray name") {
+  const TintProject project;
+  project.write("baker.yaml", std::string(tint_manifest) + "  assets: assets/*.comp\n");
+  project.write("assets/a:b.comp", "");
+  fs::create_symlink("../made/late.comp", project.path("assets/late.comp"));
+  const RunningDaemon daemon(project);
+  status_with(daemon, "permutations", 5);
+  project.write("made/late.comp", "#version 450\nvoid main() {}\n");
+  status_with(daemon, "permutations", 6);
+  CHECK(project.read("daemon.log").contains("'a:b.comp' is skipped"));
 }
 
 TEST_CASE("background: a save drops the jobs that it outdates") {

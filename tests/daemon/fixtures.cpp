@@ -68,7 +68,7 @@ EventStream::EventStream(const RunningDaemon& daemon, const std::string& last_id
 std::string EventStream::read_through(std::string_view end) {
   while (!unread_.contains(end)) {
     char buffer[1 << 16];
-    const ssize_t count = ::read(socket_.number(), buffer, sizeof buffer);
+    const ssize_t count = TEMP_FAILURE_RETRY(::read(socket_.number(), buffer, sizeof buffer));
     if (count <= 0) throw std::runtime_error("the event stream has ended");
     unread_.append(buffer, count);
   }

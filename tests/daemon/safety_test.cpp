@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <catch2/catch.hpp>
@@ -178,6 +179,56 @@ TEST_CASE("workers: one that hangs or crashes fails its permutation, and is repl
                                            ? "422 the compiler crashed (Killed)"
                                            : "422 the compiler was stopped after 2 s; see --job-timeout"));
   CHECK(daemon.get("/v1/shaders/fx/tint").body == project.freshly_baked(0));
+}
+
+TEST_CASE("workers: a save ends the hung compile of a request, which then gets the new binary") {
+  const TintProject project;
+  const RunningDaemon daemon(project, "", "--on-demand --job-timeout 100000");
+  auto [worker, reply] = hang_a_request(daemon);
+  project.write("lib/colour.glsl", colour(2));
+  CHECK(reply.get().body == project.freshly_baked(0));
+}
+
+TEST_CASE("workers: a hung compile holds up no other shader, however often it is asked for") {
+  const TintProject project;
+  const auto write_other = [&](int number) {
+    project.write("other.comp",
+                  fmt::format("#version 450\nlayout(local_size_x = {}) in;\nvoid main() {{}}", number));
+  };
+  write_other(1);
+  project.write("baker.yaml", std::string(tint_manifest) + "  other: other.comp\n");
+  const RunningDaemon daemon(project, "", "--on-demand --job-timeout 100000");
+  auto [worker, reply] = hang_a_request(daemon);
+  for (int retry = 0; retry < 8; ++retry) daemon.open(daemon.request("GET", "/v1/shaders/fx/tint"));
+  CHECK(daemon.get("/v1/shaders/other").status == 200);
+  EventStream stream(daemon);
+  for (const int number : {2, 3, 4}) {
+    write_other(number);
+    CHECK(stream.next_of("changed").data["shader"] == "other");
+  }
+  ::kill(worker, SIGCONT);
+  CHECK(reply.get().status == 200);
+}
+
+TEST_CASE("workers: a request does not wait for a background compile that has stalled") {
+  const TintProject project;
+  const RunningDaemon daemon(project, "", "--job-timeout 100000");
+  status_with(daemon, "compiled", 5);
+  for (const int worker : children_of(children_of(daemon.process()).at(0))) {
+    if (::getpriority(PRIO_PROCESS, worker) != ::getpriority(PRIO_PROCESS, 0)) ::kill(worker, SIGSTOP);
+  }
+  project.write("lib/colour.glsl", colour(2));
+  status_with(daemon, "compiled", 7, "baking");
+  for (const char* query : {"LIT=0", "LIT=1", "GAIN=2.0+%2B+1.0", "GAIN=2.0+%2B+1.0&LIT=1", "GAIN=4.0"})
+    CHECK(daemon.get(std::string("/v1/shaders/fx/tint?") + query).status == 200);
+}
+
+TEST_CASE("serve: an error that only a request has met is logged, once") {
+  const TintProject project;
+  project.write("lib/colour.glsl", "#error lonely\n");
+  const RunningDaemon daemon(project, "", "--on-demand --log-json");
+  for (int time = 0; time < 2; ++time) CHECK(daemon.get("/v1/shaders/fx/tint").status == 422);
+  CHECK(project.run({"grep", "-c", "lonely", "daemon.log"}).out == "1\n");
 }
 
 TEST_CASE("workers: one that needs too much memory fails its permutation, and is replaced") {

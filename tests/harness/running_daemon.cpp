@@ -18,7 +18,7 @@ std::string receive(const Descriptor& source, bool one_line) {
   std::string text;
   char buffer[4096];
   while (!(one_line && text.contains('\n'))) {
-    const ssize_t count = ::read(source.number(), buffer, sizeof buffer);
+    const ssize_t count = TEMP_FAILURE_RETRY(::read(source.number(), buffer, sizeof buffer));
     if (count <= 0) break;
     text.append(buffer, count);
   }

@@ -9,7 +9,7 @@
 
 // The daemon does not run on Windows, so there are no address files, and a client needs its URL.
 char* bkr_address_folder(void) { return NULL; }
-char* bkr_real_path(const char* path) { return _fullpath(NULL, path, 0); }
+char* bkr_manifest_identity(const char* path) { return _fullpath(NULL, path, 0); }
 
 void bkr_read_json_files(const char* folder, bool (*visit)(void*, const char*, size_t), void* context) {
   (void)folder, (void)visit, (void)context;
@@ -36,7 +36,19 @@ char* bkr_address_folder(void) {
   return folder ? folder : below_variable("HOME", "/.cache/shader-baker/daemons");
 }
 
-char* bkr_real_path(const char* path) { return realpath(path, NULL); }
+char* bkr_manifest_identity(const char* path) {
+  if (access(path, F_OK) != 0) return NULL;
+  const char* slash = strrchr(path, '/');
+  char* typed = slash ? strndup(path, (size_t)(slash - path) + 1) : strdup(".");
+  char* folder = typed ? realpath(typed, NULL) : NULL;
+  const char* name = slash ? slash + 1 : path;
+  const size_t size = folder ? strlen(folder) + strlen(name) + 2 : 0;
+  char* identity = folder ? malloc(size) : NULL;
+  if (identity) snprintf(identity, size, "%s%s%s", folder, folder[1] ? "/" : "", name);
+  free(typed);
+  free(folder);
+  return identity;
+}
 
 void bkr_read_json_files(const char* folder, bool (*visit)(void*, const char*, size_t), void* context) {
   DIR* listing = opendir(folder);

@@ -21,7 +21,7 @@ const BakerError* bkr_search_init(BkrSearch* search, const BakerOptions* options
                      "a daemon cannot be looked for here; set BAKER_URL and BAKER_TOKEN");
   }
   const char* manifest = first_set(options->manifest, "baker.yaml");
-  search->manifest = bkr_real_path(manifest);
+  search->manifest = bkr_manifest_identity(manifest);
   if (!search->manifest) return BKR_ERROR(BAKER_ERROR_ARGUMENT, "there is no manifest ", manifest);
   search->profile = bkr_duplicate(first_set(options->profile, ""));
   return search->profile ? NULL : bkr_out_of_memory();

@@ -75,8 +75,8 @@ void bkr_notify_all(BkrMonitor* monitor);
 
 /// NULL where no daemon can have left one.
 char* bkr_address_folder(void);
-/// NULL if there is no such file.
-char* bkr_real_path(const char* path);
+/// The real path of its folder, and its name: two projects may link to one manifest. NULL if there is none.
+char* bkr_manifest_identity(const char* path);
 /// Passes the content of each small `.json` file, until `visit` returns false.
 void bkr_read_json_files(const char* folder, bool (*visit)(void* context, const char* data, size_t size),
                          void* context);
