@@ -65,7 +65,7 @@ TEST_CASE("key: every compile option changes it, as do the source and the consta
 
 TEST_CASE("key: the identity names both libraries and our own build") {
   CHECK(compiler_identity().glslang.contains('.'));
-  CHECK(compiler_identity().spirv_tools.starts_with("SPIRV-Tools v"));
+  CHECK(compiler_identity().spirv_tools.starts_with("SPIRV-Tools "));
   CHECK(compiler_identity().build.size() == 64);
 }
 

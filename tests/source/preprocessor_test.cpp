@@ -147,8 +147,8 @@ TEST_CASE("preprocessor: macros expand as in glslang") {
       {"#define CAT(a, b) a ## b\n#define AB 5\n#define A 1\nCAT(A, B) CAT(<, =) CAT(image, 2D)",
        "5 <= image2D"},
       {"#define CAT(a, b) a##b\n#define VEC(n) CAT(vec, n)\n#define N 3\nVEC(N) CAT(vec, N)", "vec3 vecN"},
-      {"#define MINUS -\n#define ID(x) x\n-MINUS a ID(+)+ ID(a)b ID(1).ID(5) ID(/)*",
-       "- - a + + a b 1 . 5 / *"},
+      {"#define MINUS -\n#define ID(x) x\n-MINUS a ID(+)+ ID(a)b ID(/)*", "- - a + + a b / *"},
+      {"#define ID(x) x\nID(1).ID(5)", "1 . 5"},
       {"#define F(x, y) y x\nF((a, b),\n c) F(, d)", "c ( a , b ) d"},
       {"#define NONE() 1\nNONE() NONE ( )", "1 1"},
       {"#define xx yy\n1.0.xx 0xe+1 1e+3f", "1.0 . yy 0xe + 1 1e+3f"},
@@ -158,7 +158,8 @@ TEST_CASE("preprocessor: macros expand as in glslang") {
   }));
   INFO(source);
   CHECK(expand(source) == tokens);
-  if (!source.contains("__FILE__")) {  // glslang prints a name for it, but compiles the number.
+  // What glslang prints is not what it compiles for these: a name for the first, and 1.5 for the second.
+  if (!source.contains("__FILE__") && !source.contains("ID(1).ID(5)")) {
     CHECK(code_tokens(preprocess_with_glslang(version + source + "\n", fragment).value()) == tokens);
   }
 }
