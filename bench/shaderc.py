@@ -9,6 +9,7 @@ from workload import Failure, Job
 
 STAGES = {"vert": 0, "frag": 1, "comp": 2, "geom": 3, "tesc": 4, "tese": 5, "rgen": 14, "rahit": 15,
           "rchit": 16, "rmiss": 17, "rint": 18, "rcall": 19, "task": 26, "mesh": 27}  # fmt: skip
+STAGES |= {"vertex": 0, "fragment": 1, "compute": 2, "geometry": 3, "tesscontrol": 4, "tesseval": 5}
 OPTIMIZE_FOR_PERFORMANCE = 2
 INCLUDE_RELATIVE = 0
 
