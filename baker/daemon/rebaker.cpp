@@ -69,6 +69,11 @@ Progress Rebaker::progress() const {
   return progress_;
 }
 
+void Rebaker::note_failed_request() {
+  const Progress now = progress();
+  if (on_demand_ || now.paused || !now.baking) log_new_problems();
+}
+
 void Rebaker::run(Lane& lane, void (Rebaker::*bake)(const Board::Ticket&)) {
   while (wait_for_work(lane)) {
     lane.generation = board_.generation();

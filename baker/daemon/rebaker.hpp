@@ -36,8 +36,8 @@ class Rebaker {
   /// What clients have asked for lately is still kept up to date.
   void set_paused(bool paused);
   Progress progress() const;
-  /// Each once, for as long as it stands.
-  void log_new_problems();
+  /// Logs its errors, unless a bake that is under way will, with all the permutations that they hit.
+  void note_failed_request();
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -61,6 +61,8 @@ class Rebaker {
   std::vector<engine::Selection> list_incomplete(const Board::Ticket& ticket);
   void report_progress(uint64_t done, uint64_t total);
   void publish_progress();
+  /// Each once, for as long as it stands.
+  void log_new_problems();
 
   engine::Engine& engine_;
   Recorder& recorder_;

@@ -70,7 +70,7 @@ Response deliver(const Call& call, const Board::Place& place, const Delivery& de
 
 Response refuse_for_errors(const Call& call, const Board::Place& place,
                            const std::vector<engine::Problem>& problems) {
-  call.daemon.rebaker->log_new_problems();
+  call.daemon.rebaker->note_failed_request();
   Response response =
       json(fmt::format(R"({{"error": {}, "diagnostics": {}}})", json_string(call.name + " does not compile"),
                        engine::to_json(problems)),

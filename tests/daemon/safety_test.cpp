@@ -231,6 +231,17 @@ TEST_CASE("serve: an error that only a request has met is logged, once") {
   CHECK(project.run({"grep", "-c", "lonely", "daemon.log"}).out == "1\n");
 }
 
+TEST_CASE("serve: the log does not blame the axis values of whoever met an error first") {
+  const TintProject project;
+  const RunningDaemon daemon(project);
+  status_with(daemon, "failed", 0);
+  project.write("lib/colour.glsl", "#error everywhere\n");
+  CHECK(daemon.get("/v1/shaders/fx/tint").status == 422);
+  status_with(daemon, "failed", 5);
+  CHECK(project.run({"grep", "-c", "everywhere", "daemon.log"}).out == "1\n");
+  CHECK_THAT(project.read("daemon.log"), Catch::Matchers::Matches(R"([^]*in all 5 permutations[^]*)"));
+}
+
 TEST_CASE("workers: one that needs too much memory fails its permutation, and is replaced") {
 #ifdef __SANITIZE_ADDRESS__
   WARN("Skipped: AddressSanitizer reserves its heap ahead of any limit");
