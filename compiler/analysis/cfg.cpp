@@ -12,6 +12,7 @@ Cfg::Cfg(const Module& module, const Function& function) : module_(module) {
   collect_edges();
   find_constructs();
   find_dominators();
+  check_back_edges();
 }
 
 // The search goes to a header's merge block first and its continue target second. They finish first, so
@@ -128,6 +129,17 @@ void Cfg::find_dominators() {
     Node& node = nodes_[place];
     node.tree_start = nodes_[node.dominator].tree_start + numbered[node.dominator];
     numbered[node.dominator] += node.tree_size;
+  }
+}
+
+// A loop with a second way in is not reducible, and the dominators that were found would be wrong.
+void Cfg::check_back_edges() const {
+  for (Place header = 1; header < size(); ++header) {
+    if (nodes_[header].heads != Construct::loop) continue;
+    for (Place source : predecessors(header)) {
+      expect(source < header || !nodes_[source].reachable || dominates(header, source),
+             "a loop is entered past its header");
+    }
   }
 }
 

@@ -83,6 +83,7 @@ class Cfg {
   void collect_edges();
   void find_constructs();
   void find_dominators();
+  void check_back_edges() const;
 
   const Module& module_;
   std::vector<Node> nodes_;

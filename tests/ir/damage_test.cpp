@@ -64,6 +64,39 @@ TEST_CASE("damaged SPIR-V: whatever is changed, the back end returns") {
   CHECK(refused > 0);
 }
 
+TEST_CASE("damaged SPIR-V: a branch into the middle of a loop is an error") {
+  const Words words = test::assemble(R"(
+    OpCapability Shader
+    OpMemoryModel Logical GLSL450
+    OpEntryPoint GLCompute %main "main"
+    OpExecutionMode %main LocalSize 1 1 1
+    %void = OpTypeVoid
+    %signature = OpTypeFunction %void
+    %bool = OpTypeBool
+    %pointer = OpTypePointer Function %bool
+    %yes = OpSpecConstantTrue %bool
+    %main = OpFunction %void None %signature
+    %entry = OpLabel
+    %again = OpVariable %pointer Function
+    OpSelectionMerge %end None
+    OpBranchConditional %yes %body %header
+    %header = OpLabel
+    OpLoopMerge %after %body None
+    OpBranch %body
+    %body = OpLabel
+    %old = OpLoad %bool %again
+    OpStore %again %yes
+    OpBranchConditional %old %header %after
+    %after = OpLabel
+    OpBranch %end
+    %end = OpLabel
+    OpReturn
+    OpFunctionEnd)");
+  const Result<Binary> binary = run_backend(words, {.validate = GENERATE(true, false)});
+  REQUIRE_FALSE(binary);
+  CHECK(binary.error().message.starts_with("invalid SPIR-V"));
+}
+
 TEST_CASE("a module beyond the grammar passes through, and says why") {
   Words words = test::compile_glsl(test::sample_shader, Stage::frag);
   words.insert(words.begin() + 5, {2 << 16 | 17, 60'000});  // OpCapability
