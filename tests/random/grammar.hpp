@@ -100,13 +100,14 @@ inline const std::vector<Type> types = {
    "digest(uvec4(ivec4(vec4({0}))))"},
   {'A', "uint[4]", 4,
    {"uint[4](`u, `u, `u, `u)"},
-   {"uint[4]($u, $u, $u, $u)", "$S.items", "($b ? $A : $A)"},
+   // `trace` keeps ?: from being a specialization constant, which crashes Mesa for an array or a struct.
+   {"uint[4]($u, $u, $u, $u)", "$S.items", "($b != (trace == 7u) ? $A : $A)"},
    {"@S.items"},
    {},
    "digest({0})"},
   {'S', "Item", 3,
    {"Item(`u, `i, `w, `A)"},
-   {"Item($u, $i, $w, $A)", "$T.items[#2]", "($b ? $S : $S)"},
+   {"Item($u, $i, $w, $A)", "$T.items[#2]", "($b != (trace == 7u) ? $S : $S)"},
    {"@T.items[#2]"},
    // The buffer's item is no place: glslang 12 writes invalid SPIR-V for ?: between structs of two layouts.
    {"@S = lanes[LANE].item;", "lanes[LANE].item = $S;", "@A = lanes[LANE].item.items;"},
