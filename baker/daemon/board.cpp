@@ -176,8 +176,7 @@ void Board::announce(Row& row, const Cell& before, const Cell& now) {
   }
   if (before.failed) publish("recovered", "");
   const std::optional<Product>& old = before.good;
-  if (old ? old->binary == now.good->binary && old->reflection == now.good->reflection : !before.failed)
-    return;
+  if (old ? old->has_content_of(*now.good) : !before.failed) return;
   // A layout that the cache has lost is unknown, and may have changed.
   const bool same_layout = old && old->layout == now.good->layout && old->layout != Hash{};
   publish("changed",
@@ -233,8 +232,7 @@ bool Board::stands_at(const Place& place, const Product& product) const {
   const auto row = rows_.find(place.shader->name);
   if (row == rows_.end() || !row->second.cells.contains(place.permutation.index)) return false;
   const Cell& cell = row->second.cells.at(place.permutation.index);
-  return !cell.failed && cell.good && cell.good->binary == product.binary &&
-         cell.good->reflection == product.reflection;
+  return !cell.failed && cell.good && cell.good->has_content_of(product);
 }
 
 std::map<std::string, std::vector<engine::KnownFile>> Board::inputs() const {

@@ -26,6 +26,10 @@ struct Product {
 
   /// In quotes, as HTTP has it.
   std::string etag() const;
+  /// Whether a client would get the same bytes. The other members follow from these, or are only statistics.
+  bool has_content_of(const Product& other) const {
+    return binary == other.binary && reflection == other.reflection;
+  }
 };
 
 enum class State : uint8_t { waiting, baked, warned, failed };

@@ -44,7 +44,7 @@ engine::Single Recorder::bake_one(const ProjectPointer& project, const Board::Pl
 Product Recorder::product_of(const Board::Place& place, const engine::Outcome& outcome) {
   if (!outcome.succeeded()) return {};
   const std::optional<Product> last = board_.last_good(place.shader->name, place.permutation.index);
-  if (last && last->binary == outcome.binary && last->reflection == outcome.reflection) return *last;
+  if (last && last->has_content_of({outcome.binary, outcome.reflection})) return *last;
   const std::string reflection = engine_.read(outcome.reflection).value_or("");
   return {.binary = outcome.binary,
           .reflection = outcome.reflection,
