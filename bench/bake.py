@@ -279,18 +279,23 @@ def parse_options() -> argparse.Namespace:
     return options
 
 
-def main() -> None:
-    options = parse_options()
-    bench = Bench(options)
+def print_figures(options: argparse.Namespace, measure: Callable[[str], Iterator[Figure]]) -> bool:
+    """Each measure runs in its own copy of the workload. Returns whether a target was missed."""
     print(f"{options.workload.name}, {CORES} cores, {' '.join(run(options.baker, '--version').split())}")
     missed = False
     for name in options.only:
         with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
             shutil.copytree(options.workload, scratch, dirs_exist_ok=True)
-            for figure in MEASURES[name](bench):
+            for figure in measure(name):
                 missed = missed or figure.holds is False
                 print(f"{name:10}{figure.text}{'  MISSED' if figure.holds is False else ''}", flush=True)
-    sys.exit(missed)
+    return missed
+
+
+def main() -> None:
+    options = parse_options()
+    bench = Bench(options)
+    sys.exit(print_figures(options, lambda name: MEASURES[name](bench)))
 
 
 if __name__ == "__main__":

@@ -20,14 +20,14 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, chdir, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from http.client import HTTPConnection, HTTPException, HTTPResponse
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlencode, urlsplit
 
-from bake import Figure, explained_job, family, wall_seconds
+from bake import Figure, explained_job, family, print_figures, wall_seconds
 from workload import CORES, ROOT, Failure, run, sample
 
 EXAMPLE_EDIT = ["lib/math.glsl", "PI = 3.14159265", "PI = 3.1{}"]
@@ -404,15 +404,7 @@ def parse_options() -> argparse.Namespace:
 
 def main() -> None:
     options = parse_options()
-    print(f"{options.workload.name}, {CORES} cores, {' '.join(run(options.baker, '--version').split())}")
-    missed = False
-    for name in options.only:
-        with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
-            shutil.copytree(options.workload, scratch, dirs_exist_ok=True)
-            for figure in MEASURES[name](options):
-                missed = missed or figure.holds is False
-                print(f"{name:10}{figure.text}{'  MISSED' if figure.holds is False else ''}", flush=True)
-    sys.exit(missed)
+    sys.exit(print_figures(options, lambda name: MEASURES[name](options)))
 
 
 if __name__ == "__main__":
