@@ -1,5 +1,13 @@
 cmake_minimum_required(VERSION 3.22)
-project(ShaderBaker VERSION 0.1.0 LANGUAGES C CXX)
+project(ShaderBaker VERSION 0.1.0 LANGUAGES C)
+
+include(integrations/cmake/ShaderBaker.cmake)
+if(NOT PROJECT_IS_TOP_LEVEL AND (SHADERBAKER_EXECUTABLE OR CMAKE_CROSSCOMPILING))
+  # The program comes from elsewhere, so none of its dependencies is needed.
+  add_subdirectory(integrations/client)
+  return()
+endif()
+enable_language(CXX)
 
 option(BAKER_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(BAKER_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
@@ -12,14 +20,17 @@ add_subdirectory(support)
 add_subdirectory(config)
 add_subdirectory(cache)
 add_subdirectory(compiler)
-
-# The client stands alone, so our warnings and sanitizers are put on it from outside.
 add_subdirectory(integrations/client)
-target_link_libraries(baker_client PRIVATE baker_settings)
-target_compile_options(baker_client PRIVATE -Wpedantic)
-
 add_subdirectory(baker)
-add_subdirectory(examples/viewer)
+
+if(PROJECT_IS_TOP_LEVEL)
+  # The client stands alone, so our warnings and sanitizers are put on it from outside.
+  target_link_libraries(baker_client PRIVATE baker_settings)
+  target_compile_options(baker_client PRIVATE -Wpedantic)
+
+  add_subdirectory(examples/viewer)
+  add_subdirectory(packaging)
+endif()
 
 if(BAKER_BUILD_TESTS)
   enable_testing()

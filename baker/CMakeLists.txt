@@ -1,33 +1,38 @@
 find_package(CLI11 CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 
+add_library(baker_project_files STATIC engine/project_files.cpp)
+target_link_libraries(baker_project_files PUBLIC baker_support)
+
 add_library(baker_engine STATIC
   engine/axis_warnings.cpp
   engine/batch.cpp
   engine/engine.cpp
+  engine/lent_workers.cpp
   engine/problems.cpp
-  engine/project_files.cpp
   engine/results.cpp
   engine/shader_units.cpp
   engine/trace.cpp
   engine/worker_heap.cpp
   engine/workers.cpp
 )
-target_link_libraries(baker_engine PUBLIC baker_cache baker_compiler baker_config)
+target_link_libraries(baker_engine PUBLIC baker_cache baker_compiler baker_config baker_project_files)
 if(BAKER_SANITIZERS)
   # Sanitizers see only into their own heap.
   set_source_files_properties(engine/worker_heap.cpp PROPERTIES COMPILE_DEFINITIONS BAKER_PLAIN_HEAP)
 endif()
 
-add_library(baker_output STATIC
-  output/binary_files.cpp
-  output/folder.cpp
-  output/index.cpp
-  output/record.cpp
-  output/shader_json.cpp
-  output/statistics.cpp
-)
-target_link_libraries(baker_output PUBLIC baker_engine PRIVATE nlohmann_json::nlohmann_json)
+file(GLOB output_sources CONFIGURE_DEPENDS output/*.cpp)
+add_library(baker_output STATIC ${output_sources})
+target_link_libraries(baker_output PUBLIC baker_engine PRIVATE baker_client nlohmann_json::nlohmann_json)
+
+# It uses the compiler's headers, but none of its code.
+add_library(baker_glslc STATIC glslc/call.cpp glslc/outputs.cpp glslc/reproduce.cpp glslc/shortcut.cpp)
+target_link_libraries(baker_glslc PUBLIC baker_cache baker_config baker_project_files)
+
+add_executable(baker-glslc glslc/main.cpp)
+target_link_libraries(baker-glslc PRIVATE baker_glslc)
+target_link_options(baker-glslc PRIVATE LINKER:--as-needed)
 
 add_subdirectory(daemon)
 
@@ -36,7 +41,11 @@ add_executable(baker ${cli_sources})
 target_link_libraries(baker PRIVATE
   baker_client
   baker_daemon
+  baker_glslc
   baker_output
   CLI11::CLI11
 )
+add_dependencies(baker baker-glslc)
+add_executable(ShaderBaker::baker ALIAS baker)
+add_executable(ShaderBaker::baker-glslc ALIAS baker-glslc)
 set_source_files_properties(cli/version.cpp PROPERTIES COMPILE_DEFINITIONS "BAKER_VERSION=\"${PROJECT_VERSION}\"")

@@ -15,7 +15,8 @@ namespace fs = std::filesystem;
 /// The connection, and what becomes of its failures.
 class Cache::Store {
  public:
-  Store(std::string path, Warn warn) : path_(std::move(path)), file_(path_), warn_(std::move(warn)) {}
+  Store(std::string path, Warn warn, Repairs repairs)
+      : path_(std::move(path)), file_(path_), warn_(std::move(warn)), repairs_(repairs) {}
 
   const std::string& path() const { return path_; }
 
@@ -72,7 +73,8 @@ class Cache::Store {
   }
 
   void recover(const SqliteError& error) {
-    if (error.kind == SqliteError::Kind::corrupt && !file_.empty()) return set_aside();
+    if (error.kind == SqliteError::Kind::corrupt && !file_.empty() && repairs_ == Repairs::yes)
+      return set_aside();
     if (is_open_) {
       // One wait is enough: until a write succeeds, the next ones only try.
       if (error.kind == SqliteError::Kind::busy) database_->wait_for_locks(0);
@@ -103,6 +105,7 @@ class Cache::Store {
   const std::string path_;
   std::string file_;  ///< `path_`, or empty once that has proved unusable.
   Warn warn_;
+  Repairs repairs_;
   std::mutex mutex_;
   std::optional<Database> database_;
   bool is_open_ = false;
@@ -133,8 +136,8 @@ Entry keep_first(Database& database, const NewEntry& offered, const Contents& co
 
 }  // namespace
 
-Cache::Cache(std::string path, Warn warn)
-    : store_(std::make_unique<Store>(std::move(path), std::move(warn))) {}
+Cache::Cache(std::string path, Warn warn, Repairs repairs)
+    : store_(std::make_unique<Store>(std::move(path), std::move(warn), repairs)) {}
 Cache::~Cache() = default;
 
 const std::string& Cache::path() const { return store_->path(); }

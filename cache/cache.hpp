@@ -45,6 +45,9 @@ struct Activity {
   uint64_t faults = 0;  ///< Operations that met damage or that SQLite refused.
 };
 
+/// Whether a damaged file is set aside, for a new one to take its place.
+enum class Repairs : bool { no, yes };
+
 /// Any number of threads and processes may use one file. Nothing here fails: whatever is damaged,
 /// busy, full or from a newer release becomes a miss or a write that is dropped, and one warning.
 class Cache {
@@ -53,7 +56,7 @@ class Cache {
 
   /// The file and its folder are opened, or made, on first use. With an empty path the cache lasts only as
   /// long as this object. `warn` is called at most once, on any thread, and must not use the cache.
-  Cache(std::string path, Warn warn);
+  Cache(std::string path, Warn warn, Repairs repairs = Repairs::yes);
   ~Cache();
   Cache(const Cache&) = delete;
   Cache& operator=(const Cache&) = delete;

@@ -1,10 +1,12 @@
 #include "cache/tables.hpp"
 
 #include <fmt/core.h>
-#include <zstd.h>
 
+#include <algorithm>
 #include <ctime>
 #include <thread>
+
+#include "support/compression.hpp"
 
 namespace baker::cache {
 namespace {
@@ -133,25 +135,13 @@ void write_entry(Database& database, const Hash& key, const Entry& entry) {
 }
 
 Blob pack(std::string_view content) {
-  thread_local const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(),
-                                                                                  ZSTD_freeCCtx);
-  std::string packed(ZSTD_compressBound(content.size()), '\0');
-  const size_t size = ZSTD_compressCCtx(context.get(), packed.data(), packed.size(), content.data(),
-                                        content.size(), zstd_level);
-  if (ZSTD_isError(size)) throw std::bad_alloc();  // With room for the worst case, nothing else can fail.
-  return {static_cast<int64_t>(content.size()), packed.substr(0, size)};
+  return {static_cast<int64_t>(content.size()), compress(content, zstd_level)};
 }
 
 std::optional<std::string> unpack(const Blob& blob, const Hash& content) {
-  thread_local const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(),
-                                                                                  ZSTD_freeDCtx);
-  const uint64_t size = ZSTD_getFrameContentSize(blob.packed.data(), blob.packed.size());
-  if (size > max_content_bytes || static_cast<int64_t>(size) != blob.size) return std::nullopt;
-  std::string bytes(size, '\0');
-  const size_t unpacked =
-      ZSTD_decompressDCtx(context.get(), bytes.data(), size, blob.packed.data(), blob.packed.size());
-  if (unpacked != size || hash_bytes(bytes) != content) return std::nullopt;
-  return bytes;
+  std::optional<std::string> bytes =
+      decompress(blob.packed, std::clamp<int64_t>(blob.size, 0, max_content_bytes));
+  return bytes && std::ssize(*bytes) == blob.size && hash_bytes(*bytes) == content ? bytes : std::nullopt;
 }
 
 std::optional<Blob> read_blob(Database& database, const Hash& content) {

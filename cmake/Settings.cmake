@@ -6,6 +6,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)  # For a glslang outside the system's folders.
 
 find_program(CCACHE_PROGRAM ccache)
 if(CCACHE_PROGRAM AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
@@ -19,6 +20,9 @@ target_compile_options(baker_settings INTERFACE
   -Wall -Wextra -Wshadow -Wno-missing-field-initializers
   -ffp-contract=off  # Folded constants must not depend on whether the host has FMA.
   $<$<BOOL:${BAKER_WARNINGS_AS_ERRORS}>:-Werror>)
+if(NOT PROJECT_IS_TOP_LEVEL OR NOT CMAKE_BUILD_TYPE)
+  target_compile_options(baker_settings INTERFACE -O2)  # An engine's debug build still wants a quick baker.
+endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   target_compile_options(baker_settings INTERFACE -Wno-restrict)  # GCC bug 105329, in std::string.
 endif()

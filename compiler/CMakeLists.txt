@@ -3,25 +3,8 @@ find_package(SPIRV-Tools CONFIG REQUIRED)
 find_package(SPIRV-Tools-opt CONFIG REQUIRED)
 find_package(glslang CONFIG REQUIRED)
 
-add_library(baker_compiler STATIC
-  backend.cpp
-  pipeline.cpp
-  frontend/glslang.cpp
-  frontend/glslang_log.cpp
-  frontend/source_debug.cpp
-  identity.cpp
-  job.cpp
-  source/expander.cpp
-  source/expression.cpp
-  source/file_set.cpp
-  source/lexer.cpp
-  source/macros.cpp
-  source/output.cpp
-  source/predefined.cpp
-  source/preprocessor.cpp
-  source/prune.cpp
-  source/translation.cpp
-)
+file(GLOB front_sources CONFIGURE_DEPENDS frontend/*.cpp source/*.cpp)
+add_library(baker_compiler STATIC backend.cpp identity.cpp job.cpp pipeline.cpp ${front_sources})
 baker_uses_glslang(frontend/glslang.cpp)
 target_link_libraries(baker_compiler
   PUBLIC baker_support

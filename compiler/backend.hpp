@@ -27,6 +27,7 @@ struct BackendOptions {
   std::vector<std::string> lower;  ///< Names from `lowering_names`, or "all".
   std::vector<std::string> skip_passes;
   std::optional<uint32_t> pass_limit;  ///< Stop optimizing after this many passes.
+  bool always_inlines = false;  ///< HLSL is valid SPIR-V only when inlined, even if nothing is optimized.
 
   bool operator==(const BackendOptions&) const = default;
 };

@@ -2,40 +2,74 @@
 
 #include <chrono>
 
-#include "compiler/frontend/glslang.hpp"
+#include "compiler/frontend/front_end.hpp"
 #include "compiler/identity.hpp"
 #include "compiler/spirv/reflection.hpp"
 #include "support/serialize.hpp"
 
 namespace baker {
 
+namespace {
+
+BackendOptions backend_options(const CompileOptions& options) {
+  BackendOptions backend = options.backend;
+  // An extension may allow a version that the target's own rules refuse.
+  if (!backend.target && !options.front.spirv_minor) backend.target = options.target;
+  backend.always_inlines = options.language == Language::hlsl;
+  return backend;
+}
+
+std::vector<Result<Binary>> keep_dxil(const Job& job, const Words& container) {
+  std::vector<Result<Binary>> binaries;
+  for (const Variant& variant : job.variants) {
+    if (variant.empty() && job.options.backend.lower.empty()) {
+      binaries.emplace_back(Binary{container});
+    } else {
+      binaries.emplace_back(fail("constant axes and lowerings need SPIR-V, and the target is DXIL"));
+    }
+  }
+  return binaries;
+}
+
+Result<Binary> with_stage_checked(Binary binary, Stage stage) {
+  const std::string_view found = stage_of_reflection(binary.reflection);
+  if (found == name_of(stage)) return binary;
+  return fail("the module's stage is {}, not {}", found, name_of(stage));
+}
+
+}  // namespace
+
 JobResult run_job(const Job& job) {
   using Clock = std::chrono::steady_clock;
   const auto seconds = [](Clock::duration time) { return std::chrono::duration<double>(time).count(); };
   const Clock::time_point start = Clock::now();
-  FrontEndResult front = compile_glsl(job.source, job.options);
+  FrontEndResult front = run_front_end(job.source, job.options);
   const Clock::time_point middle = Clock::now();
   JobResult result{.diagnostics = std::move(front.diagnostics), .front_end_seconds = seconds(middle - start)};
   if (has_errors(result.diagnostics) || job.variants.empty()) return result;
 
-  BackendOptions backend = job.options.backend;
-  if (!backend.target) backend.target = job.options.target;
   const PassObserver clock{
       .ran = [&](std::string_view, double spent, bool) { result.pass_seconds += spent; }};
-  result.binaries = run_backend(front.module, backend, job.variants, clock, Reflect::yes);
+  result.binaries =
+      job.options.target == Target::dxil
+          ? keep_dxil(job, front.module)
+          : run_backend(front.module, backend_options(job.options), job.variants, clock, Reflect::yes);
   for (Result<Binary>& binary : result.binaries) {
     if (binary && binary->reflection.empty())
       binary->reflection = incomplete_reflection(job.options.stage, job.options.entry, binary->words);
+    if (binary && job.options.language == Language::spirv)
+      binary = with_stage_checked(std::move(*binary), job.options.stage);
   }
   result.back_end_seconds = seconds(Clock::now() - middle);
   return result;
 }
 
 void warm_up(const Job& like) {
+  if (like.options.runs_program() || is_spirv(like.options.language)) return;
   const std::string_view code = like.source.code;
   const std::string_view first = code.substr(std::min(code.find_first_not_of('\n'), code.size()));
   const std::string_view version = first.starts_with("#version") ? first.substr(0, first.find('\n')) : "";
-  compile_glsl({.code = fmt::format("{}\nvoid main() {{}}\n", version)}, like.options);
+  run_front_end({.code = fmt::format("{}\nvoid main() {{}}\n", version)}, like.options);
 }
 
 Hash compile_key(const Hash& source, const CompileOptions& options, const Variant& variant) {

@@ -18,16 +18,68 @@ inline void apply_warning_policy(Warnings policy, std::vector<Diagnostic>& diagn
   }
 }
 
+/// The lowest binding for each kind of resource, as glslc's `-f...-binding-base` flags give it.
+struct BindingBases {
+  uint32_t image = 0;
+  uint32_t sampler = 0;
+  uint32_t texture = 0;
+  uint32_t ubo = 0;
+  uint32_t ssbo = 0;
+  uint32_t uav = 0;
+
+  bool operator==(const BindingBases&) const = default;
+};
+
+struct ResourceLimit {
+  std::string name;
+  int32_t value = 0;
+
+  bool operator==(const ResourceLimit&) const = default;
+};
+
+struct ForcedVersion {
+  uint32_t number = 0;
+  std::string profile;  ///< As `#version` spells it, or empty.
+
+  bool operator==(const ForcedVersion&) const = default;
+};
+
+/// The finer settings of a front end. Most stand for the flag of glslc with a like name.
+struct FrontEndOptions {
+  BindingBases bases;
+  bool invert_y = false;
+  bool hlsl_16bit_types = false;
+  std::string shader_model;  ///< As "6.2", for dxc and slangc. Empty for the lowest that will do.
+
+  // For the glslang inside baker alone.
+  bool hlsl_iomap = false;
+  bool hlsl_offsets = false;
+  bool hlsl_functionality1 = false;
+  bool combine_samplers = false;
+  bool nan_clamp = false;
+  std::optional<uint32_t> spirv_minor;  ///< SPIR-V 1.N, in place of the target's own version.
+  std::optional<ForcedVersion> version;
+  std::vector<std::string> register_bindings;  ///< Register, set and binding, over and over.
+  std::vector<ResourceLimit> limits;
+
+  bool operator==(const FrontEndOptions&) const = default;
+};
+
 /// Everything besides the source that decides a compile's result. Keys are made from all of its fields.
 struct CompileOptions {
   Stage stage = Stage::vert;
   Target target = Target::vulkan1_0;
-  std::string entry = "main";  ///< The entry point's name in the binary. In GLSL the function is `main`.
+  std::string entry = "main";  ///< Its name in the binary, and in the source. But GLSL's is always `main`.
   bool auto_bind = false;
   bool auto_locations = false;
   Warnings warnings = Warnings::show;
   /// Its `debug` holds for the front end too. Where its `target` is empty, the one above is used.
   BackendOptions backend;
+  Language language = Language::glsl;
+  Compiler compiler = Compiler::glslang;
+  FrontEndOptions front;
+
+  bool runs_program() const { return compiler != Compiler::glslang && !is_spirv(language); }
 
   bool operator==(const CompileOptions&) const = default;
 };

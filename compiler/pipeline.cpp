@@ -46,6 +46,7 @@ struct Pass {
 // Named as the flags name them.
 namespace passes {
 constexpr Pass legalize{"legalize", ir::legalize, false};
+constexpr Pass buffer_blocks{"buffer-blocks", replace_buffer_blocks, false};
 constexpr Pass strip_debug_info{"strip-debug-info", strip_shader_debug_info, false};
 constexpr Pass open_loops{"open-loops", on_functions<ir::open_loops>, false};
 constexpr Pass inline_calls{"inline", ir::inline_calls};
@@ -72,10 +73,11 @@ constexpr Pass unused_globals{"unused-globals", remove_unused_globals};
 constexpr Pass order_globals{"order-globals", ir::order_globals};
 
 constexpr const Pass* all[] = {
-    &legalize,        &strip_debug_info, &open_loops,       &inline_calls, &two_results,    &localize_globals,
-    &split,           &promote,          &simplify,         &control_flow, &forward_loads,  &dead_stores,
-    &dead_components, &dead_code,        &selects,          &propagate,    &unroll,         &close_loops,
-    &order_blocks,    &code_motion,      &localize_handles, &schedule,     &unused_globals, &order_globals};
+    &legalize,     &strip_debug_info, &open_loops,    &inline_calls,     &two_results,  &localize_globals,
+    &split,        &promote,          &buffer_blocks, &simplify,         &control_flow, &forward_loads,
+    &dead_stores,  &dead_components,  &dead_code,     &selects,          &propagate,    &unroll,
+    &close_loops,  &order_blocks,     &code_motion,   &localize_handles, &schedule,     &unused_globals,
+    &order_globals};
 }  // namespace passes
 
 uint32_t peak_of_module(const Module& module) {
@@ -144,14 +146,15 @@ class Pipeline::Runner {
 
 void Pipeline::prepare() {
   Runner(*this).run(passes::legalize);
-  restructures_ = options_.optimize != Optimize::none || keeps_handles_in_variables(module_);
-  if (!restructures_) return;
+  restructures_ =
+      options_.optimize != Optimize::none || options_.always_inlines || keeps_handles_in_variables(module_);
   Runner runner(*this);
   for (const Pass* pass :
        {&passes::strip_debug_info, &passes::open_loops, &passes::inline_calls, &passes::two_results,
         &passes::localize_globals, &passes::split, &passes::promote, &passes::dead_code}) {
-    runner.run(*pass);
+    if (restructures_) runner.run(*pass);
   }
+  runner.run(passes::buffer_blocks);
 }
 
 Pipeline Pipeline::clone() const {
@@ -215,6 +218,8 @@ Result<Words> Pipeline::finish(const Variant& variant) {
     Runner runner(*this);
     runner.run(passes::order_blocks);
     runner.run(passes::localize_handles);
+    // The types of structs that held textures are invalid even when unused.
+    if (options_.always_inlines) runner.run(passes::unused_globals);
   }
   if (restructures_ && options_.validate) check_handles_are_local(module_);
   return write_module(module_);

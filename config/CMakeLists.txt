@@ -5,6 +5,7 @@ add_library(baker_config STATIC
   permutations.cpp
   project.cpp
   read_axes.cpp
+  read_groups.cpp
   read_options.cpp
   read_shaders.cpp
   reader.cpp

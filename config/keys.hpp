@@ -14,15 +14,20 @@ inline constexpr std::string_view option_keys[] = {"target",
                                                    "fast_math",
                                                    "preserve_bindings",
                                                    "warnings_as_errors",
+                                                   "invert_y",
+                                                   "hlsl_16bit_types",
+                                                   "compiler",
+                                                   "shader_model",
+                                                   "register_shifts",
                                                    "entry",
                                                    "lower",
                                                    "include_dirs",
                                                    "mounts",
                                                    "defines"};
 
-inline constexpr std::string_view manifest_keys[] = {"version", "shaders", "profiles"};
-inline constexpr std::string_view shader_keys[] = {"source",       "stage", "language", "compiler",
-                                                   "permutations", "list",  "exclude",  "overrides"};
+inline constexpr std::string_view manifest_keys[] = {"version", "shaders", "groups", "profiles"};
+inline constexpr std::string_view shader_keys[] = {"source", "stage",   "language", "permutations",
+                                                   "list",   "exclude", "overrides"};
 inline constexpr std::string_view override_keys[] = {"when"};
 inline constexpr std::string_view profile_keys[] = {"only"};
 inline constexpr std::string_view axis_keys[] = {"values", "default", "when", "constant_id"};

@@ -84,6 +84,21 @@ void read_profiles(Reader& reader, const Node& map, Project& project) {
   }
 }
 
+void check_compiler(Reader& reader, const Shader& shader) {
+  const Options& options = shader.options;
+  const std::string_view conflict = conflict_between(
+      shader.language, options.compiler.value_or(usual_compiler(shader.language, options.target)),
+      options.target);
+  if (!conflict.empty())
+    reader.error(shader.place, fmt::format("{} cannot be compiled: {}", shader.name, conflict));
+  for (const Override& each : shader.overrides) {
+    const std::optional<Target>& target = each.changes.target;
+    if (target && !shader.profile.target && (*target == Target::dxil) != (options.target == Target::dxil))
+      reader.error(shader.place,
+                   fmt::format("{} cannot be both SPIR-V and DXIL; use a profile for each", shader.name));
+  }
+}
+
 void read_project(Reader& reader, const Node& root, Project& project) {
   // Another version may have other keys, so nothing more is said about it.
   if (const Node* version = root.find("version"); version && version->text != "1") {
@@ -101,6 +116,9 @@ void read_project(Reader& reader, const Node& root, Project& project) {
   const Node no_profiles;
   const Node* profiles = root.find("profiles");
   read_profiles(reader, profiles ? *profiles : no_profiles, project);
+  if (reader.error_count() != 0) return;
+  for (const Shader& shader : project.shaders) check_compiler(reader, shader);
+  if (const Node* groups = root.find("groups")) read_groups(reader, *groups, project);
 }
 
 }  // namespace

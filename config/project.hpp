@@ -40,6 +40,11 @@ struct Options {
   bool fast_math = false;
   bool preserve_bindings = false;
   bool warnings_as_errors = false;
+  bool invert_y = false;
+  bool hlsl_16bit_types = false;
+  std::optional<Compiler> compiler;  ///< Empty for the usual one.
+  std::string shader_model;
+  RegisterShifts register_shifts;
   std::string entry = "main";
   std::vector<std::string> lower;
   std::vector<std::string> include_dirs;  ///< In search order.
@@ -55,6 +60,9 @@ struct OptionChanges {
   std::optional<Optimize> optimize;
   std::vector<std::pair<bool Options::*, bool>> switches;
   std::optional<std::string> entry;
+  std::optional<Compiler> compiler;
+  std::optional<std::string> shader_model;
+  std::vector<std::pair<uint32_t RegisterShifts::*, uint32_t>> register_shifts;
   std::optional<std::vector<std::string>> lower;
   std::vector<std::string> include_dirs;  ///< Searched before those that were there.
   std::vector<Mount> mounts;
@@ -111,6 +119,7 @@ struct Shader {
   std::string name;
   std::string source;  ///< Relative to `Project::root`, unless it was typed as absolute.
   Stage stage = Stage::vert;
+  Language language = Language::glsl;
   Options options;  ///< Where no override applies. The chosen profile is already in them.
   std::vector<Axis> axes;
   /// What a permutation must satisfy: each axis's `when`, `exclude` (negated) and the profile's `only`.
@@ -127,11 +136,19 @@ struct Shader {
   uint64_t combinations() const { return axes.empty() ? 1 : axes.back().stride * axes.back().values.size(); }
 };
 
+/// Stages that make one pipeline. Permutations go together where their axes of one name agree.
+struct Group {
+  std::string name;
+  std::vector<size_t> stages;  ///< Positions in `Project::shaders`, in the order of the pipeline.
+  Place place;
+};
+
 struct Project {
   std::string manifest;         ///< The path that it was loaded from.
   std::string root;             ///< The manifest's folder: "." when the path names none.
   std::string profile;          ///< Empty when none was chosen.
   std::vector<Shader> shaders;  ///< In the order written; the matches of a glob in the order of their names.
+  std::vector<Group> groups;
   /// The folders that source globs looked in, relative to `root`. A new file there may be a new shader.
   std::vector<std::string> globbed_folders;
 

@@ -14,6 +14,8 @@ constexpr std::pair<std::string_view, bool Options::*> switches[] = {
     {"fast_math", &Options::fast_math},
     {"preserve_bindings", &Options::preserve_bindings},
     {"warnings_as_errors", &Options::warnings_as_errors},
+    {"invert_y", &Options::invert_y},
+    {"hlsl_16bit_types", &Options::hlsl_16bit_types},
 };
 
 template <class Enum>
@@ -32,6 +34,24 @@ std::vector<std::string> read_lowerings(Reader& reader, const Node& list) {
     if (reader.choice(*item, "lowering", known)) names.push_back(item->text);
   }
   return names;
+}
+
+void read_register_shifts(Reader& reader, const Node& map, OptionChanges& changes) {
+  constexpr std::string_view kinds[] = {"b", "t", "s", "u"};
+  constexpr uint32_t RegisterShifts::* members[] = {&RegisterShifts::b, &RegisterShifts::t,
+                                                    &RegisterShifts::s, &RegisterShifts::u};
+  for (const auto& [key, value] : reader.fields(map)) {
+    const std::optional<size_t> kind = reader.choice(*key, "kind of register", kinds);
+    const std::optional<uint32_t> shift = reader.whole_number(*value);
+    if (kind && shift) changes.register_shifts.emplace_back(members[*kind], *shift);
+  }
+}
+
+std::string read_shader_model(Reader& reader, const Node& node) {
+  const std::string& text = node.text;
+  if (text.size() < 3 || !text.starts_with("6.") || text.find_first_not_of("0123456789", 2) != text.npos)
+    reader.error(node.place, "expected a shader model such as 6.2");
+  return text;
 }
 
 /// A folder that is missing may yet be generated, so it is only a warning.
@@ -75,6 +95,9 @@ OptionChanges read_options(Reader& reader, const Node& map, const Project& proje
       reader.error(entry->place, "expected the name of a function, such as main");
     changes.entry = entry->text;
   }
+  changes.compiler = read_enum<Compiler>(reader, map.find("compiler"), "compiler", compiler_names);
+  if (const Node* model = map.find("shader_model")) changes.shader_model = read_shader_model(reader, *model);
+  if (const Node* shifts = map.find("register_shifts")) read_register_shifts(reader, *shifts, changes);
   if (const Node* lower = map.find("lower")) changes.lower = read_lowerings(reader, *lower);
   if (const Node* folders = map.find("include_dirs")) {
     for (const Node* item : reader.items(*folders)) {

@@ -23,8 +23,10 @@ std::string_view fault_of_name(std::string_view name) {
   if (split(name, '/').front() == "index.json") return "the output folder has a file of that name";
   for (const std::string_view part : split(name, '/')) {
     if (part.empty() || part.starts_with('.')) return "no part of it may be empty or start with '.'";
-    if (part.ends_with(".spv") && parse_number(part.substr(0, part.size() - 4)))
-      return "binaries are named so";
+    for (const std::string_view extension : {".spv", ".dxil", ".json"}) {
+      if (part.ends_with(extension) && parse_number(part.substr(0, part.size() - extension.size())))
+        return "outputs are named so";
+    }
   }
   return {};
 }
@@ -46,8 +48,9 @@ class ShaderReader {
   std::vector<Shader> read() {
     if (node_.kind != Node::Kind::text) reader_.check_keys(node_, shader_keys, option_keys);
     read_options(reader_, node_, project_).apply_to(shader_.options);
-    read_only_choice("language", "glsl");
-    read_only_choice("compiler", "glslang");
+    if (const Node* language = node_.find("language")) {
+      language_ = static_cast<Language>(reader_.choice(*language, "language", language_names).value_or(0));
+    }
     read_permutations();
     if (const Node* stage = node_.find("stage")) {
       stage_ = static_cast<Stage>(reader_.choice(*stage, "stage", stage_names).value_or(0));
@@ -59,13 +62,6 @@ class ShaderReader {
   }
 
  private:
-  void read_only_choice(std::string_view key, std::string_view supported) {
-    const Node* node = node_.find(key);
-    if (!node || !reader_.text(*node) || node->text == supported) return;
-    reader_.error(node->place, fmt::format("{} {} is not supported; the only one is '{}'", key,
-                                           quote(node->text), supported));
-  }
-
   void add_matches(const std::string& pattern) {
     const GlobMatches matches = expand_glob(project_, pattern);
     std::ranges::copy(matches.folders, std::back_inserter(project_.globbed_folders));
@@ -99,24 +95,24 @@ class ShaderReader {
     added.name = name;
     added.source = source;
     added.stage = stage.value_or(Stage::vert);
+    added.language = language_.value_or(language_of_file(source));
   }
 
   void check_source(const std::string& source, bool has_stage) {
-    constexpr std::string_view other_languages[] = {".hlsl", ".slang", ".spv", ".usf", ".wgsl", ".metal"};
+    constexpr std::string_view other_languages[] = {".wgsl", ".metal"};
     const auto is_extension = [&](std::string_view extension) { return source.ends_with(extension); };
-    const bool is_glsl = node_.find("language") || std::ranges::none_of(other_languages, is_extension);
+    const bool is_supported = language_ || std::ranges::none_of(other_languages, is_extension);
     const std::string path = project_.resolve(source);
     if (!is_file(path) && std::ranges::count(shader_keys, source) != 0) {
       reader_.error(source_->place,
                     fmt::format("{} is a key of a shader; indent it below one", quote(source)));
     } else if (!is_file(path)) {
       // It may appear later only if it would then be a shader.
-      const bool may_appear = reader_.settings().allows_missing_sources && has_stage && is_glsl;
+      const bool may_appear = reader_.settings().allows_missing_sources && has_stage && is_supported;
       (reader_.*(may_appear ? &Reader::warn : &Reader::error))(
           source_->place, fmt::format("there is no file {}{}", quote(source), suggest_neighbour(path)));
-    } else if (!is_glsl) {
-      reader_.error(source_->place,
-                    fmt::format("{} is not GLSL, the only supported language", quote(source)));
+    } else if (!is_supported) {
+      reader_.error(source_->place, fmt::format("{} is not GLSL, HLSL, Slang or SPIR-V", quote(source)));
     } else if (!has_stage) {
       reader_.error(source_->place, fmt::format("the name {} does not tell the stage; add one, as in "
                                                 "'stage: frag'",
@@ -213,6 +209,7 @@ class ShaderReader {
   const Node* source_;
   Shader shader_;  ///< What the matches of a glob have in common.
   std::optional<Stage> stage_;
+  std::optional<Language> language_;
   std::vector<Shader> shaders_;
 };
 

@@ -1,6 +1,7 @@
 #include "config/reader.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <tuple>
 
 #include "config/rule_parser.hpp"
@@ -68,6 +69,15 @@ std::optional<bool> Reader::truth(const Node& node) {
   const std::optional<bool> value = parse_truth(node.text);
   if (!value) wrong_kind(node, "true or false");
   return value;
+}
+
+std::optional<uint32_t> Reader::whole_number(const Node& node) {
+  uint32_t number = 0;
+  const char* last = node.text.data() + node.text.size();
+  const auto [end, fault] = std::from_chars(node.text.data(), last, number);
+  if (fault == std::errc() && end == last) return number;
+  wrong_kind(node, "a whole number");
+  return std::nullopt;
 }
 
 std::optional<std::string> Reader::path(const Node& node) {

@@ -32,6 +32,7 @@ class Reader {
 
   std::optional<std::string> text(const Node& node);
   std::optional<bool> truth(const Node& node);
+  std::optional<uint32_t> whole_number(const Node& node);
   /// With forward slashes, and without "." or repeated slashes.
   std::optional<std::string> path(const Node& node);
   /// The position of the node's text in `names`.
@@ -64,5 +65,8 @@ std::optional<std::vector<Axis>> read_axes(Reader& reader, const Node& map);
 
 /// Adds the shaders of the `shaders` map to `project`.
 void read_shaders(Reader& reader, const Node& map, const Options& defaults, Project& project);
+
+/// Adds the groups of the `groups` map to a project that has its shaders.
+void read_groups(Reader& reader, const Node& map, Project& project);
 
 }  // namespace baker::config

@@ -104,7 +104,8 @@ std::string suggest_neighbour(const std::string& path) {
 }
 
 std::optional<Stage> stage_of_file(std::string_view path) {
-  if (path.ends_with(".glsl")) path.remove_suffix(5);
+  if (path.ends_with(".glsl") || language_of_file(path) != Language::glsl)
+    path = path.substr(0, path.rfind('.'));
   const size_t dot = path.rfind('.');
   return dot == path.npos ? std::nullopt : parse_name<Stage>(stage_names, path.substr(dot + 1));
 }

@@ -18,7 +18,7 @@ bool is_folder(const std::string& path);
 /// "; did you mean 'x'?" when a name beside the missing `path` is close to it, else nothing.
 std::string suggest_neighbour(const std::string& path);
 
-/// From a name such as "a.frag" or "a.frag.glsl".
+/// From a name such as "a.frag", "a.frag.glsl" or "a.frag.hlsl".
 std::optional<Stage> stage_of_file(std::string_view path);
 
 bool is_glob(std::string_view path);

@@ -6,6 +6,8 @@
 
 #include <cerrno>
 #include <cstdio>
+#include <cstdlib>
+#include <filesystem>
 #include <system_error>
 
 namespace baker {
@@ -61,6 +63,19 @@ Result<void> replace_file(const std::string& path, std::string_view content, Lin
   }
   if (error != 0) return cannot("write", path, error);
   return {};
+}
+
+Result<TemporaryFolder> TemporaryFolder::make() {
+  std::error_code error;
+  std::string path = std::filesystem::temp_directory_path(error) / "baker-XXXXXX";
+  if (error) return cannot("find", "the folder for temporary files", error.value());
+  if (::mkdtemp(path.data()) == nullptr) return cannot("make", path, errno);
+  return TemporaryFolder(std::filesystem::absolute(path));
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  if (!path_.empty()) std::filesystem::remove_all(path_, ignored);
 }
 
 }  // namespace baker

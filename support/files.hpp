@@ -15,4 +15,19 @@ enum class Link : bool { follow, replace };
 /// Writes beside `path` and renames, so that a reader sees the old content or the new, never a part.
 Result<void> replace_file(const std::string& path, std::string_view content, Link link = Link::follow);
 
+/// A new folder that only this user can enter. It goes away with the object.
+class TemporaryFolder {
+ public:
+  static Result<TemporaryFolder> make();
+  TemporaryFolder(TemporaryFolder&& other) noexcept : path_(std::exchange(other.path_, {})) {}
+  ~TemporaryFolder();
+
+  const std::string& path() const { return path_; }
+
+ private:
+  explicit TemporaryFolder(std::string path) : path_(std::move(path)) {}
+
+  std::string path_;
+};
+
 }  // namespace baker

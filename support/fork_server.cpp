@@ -1,9 +1,8 @@
-// A message is a 64-bit length and that many bytes. The server's socket is its standard input; a command
-// is a letter and its argument, and is answered with one int.
+// The server's socket is its standard input. A command is a letter and its argument, and is answered with
+// one int.
 #include "support/fork_server.hpp"
 
 #include <fcntl.h>
-#include <poll.h>
 #include <spawn.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -12,11 +11,11 @@
 #include <unistd.h>
 
 #include <csignal>
-#include <cstring>
 #include <fstream>
 #include <optional>
 #include <system_error>
 
+#include "support/messages.hpp"
 #include "support/serialize.hpp"
 #include "support/system.hpp"
 
@@ -39,55 +38,6 @@ Result<std::pair<Descriptor, Descriptor>> socket_pair() {
   int ends[2];
   if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) return cannot_start(errno);
   return std::pair(Descriptor(ends[0]), Descriptor(ends[1]));
-}
-
-/// The length that starts a message, with room for a socket to travel along.
-struct Header {
-  uint64_t length = 0;
-  iovec part{&length, sizeof length};
-  alignas(cmsghdr) char control[CMSG_SPACE(sizeof(int))] = {};
-  msghdr message{.msg_iov = &part, .msg_iovlen = 1, .msg_control = control, .msg_controllen = sizeof control};
-};
-
-bool send_message(int socket, std::string_view bytes, int passed_socket = -1) {
-  Header header{.length = bytes.size()};
-  if (passed_socket >= 0) {
-    cmsghdr* rights = CMSG_FIRSTHDR(&header.message);
-    *rights = {.cmsg_len = CMSG_LEN(sizeof(int)), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
-    std::memcpy(CMSG_DATA(rights), &passed_socket, sizeof(int));
-  } else {
-    header.message.msg_controllen = 0;
-  }
-  if (TEMP_FAILURE_RETRY(::sendmsg(socket, &header.message, MSG_NOSIGNAL)) != sizeof header.length)
-    return false;
-  while (!bytes.empty()) {
-    const ssize_t count = TEMP_FAILURE_RETRY(::send(socket, bytes.data(), bytes.size(), MSG_NOSIGNAL));
-    if (count < 0) return false;
-    bytes.remove_prefix(count);
-  }
-  return true;
-}
-
-std::optional<std::string> receive_message(int socket, Descriptor* passed_socket = nullptr) {
-  Header header;
-  if (TEMP_FAILURE_RETRY(::recvmsg(socket, &header.message, MSG_WAITALL)) != sizeof header.length) return {};
-  if (const cmsghdr* rights = CMSG_FIRSTHDR(&header.message); rights != nullptr && passed_socket != nullptr) {
-    int number = -1;
-    std::memcpy(&number, CMSG_DATA(rights), sizeof number);
-    *passed_socket = Descriptor(number);
-  }
-  std::string bytes(header.length, '\0');
-  for (size_t filled = 0; filled < bytes.size();) {
-    const ssize_t count = TEMP_FAILURE_RETRY(::recv(socket, &bytes[filled], bytes.size() - filled, 0));
-    if (count <= 0) return {};
-    filled += count;
-  }
-  return bytes;
-}
-
-bool has_news(int socket, std::chrono::milliseconds patience) {
-  pollfd watched{.fd = socket, .events = POLLIN};
-  return TEMP_FAILURE_RETRY(::poll(&watched, 1, static_cast<int>(patience.count()))) != 0;
 }
 
 int wait_for(int process) {

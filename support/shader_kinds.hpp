@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string_view>
 
 namespace baker {
@@ -24,20 +25,68 @@ enum class Stage : uint8_t {
   rmiss,
   rcall
 };
-enum class Target : uint8_t { vulkan1_0, vulkan1_1, vulkan1_2, vulkan1_3, vulkan1_4, opengl4_5 };
+enum class Target : uint8_t { vulkan1_0, vulkan1_1, vulkan1_2, vulkan1_3, vulkan1_4, opengl4_5, dxil };
+enum class Language : uint8_t { glsl, hlsl, slang, spirv, spirv_assembly };
+/// The first is the library inside baker. The others are the user's programs.
+enum class Compiler : uint8_t { glslang, dxc, slangc, glslang_validator };
 enum class Optimize : uint8_t { none, size, performance };
 
 // Each list is in the order of its enumeration. A stage's name is also its file extension.
 inline constexpr std::string_view stage_names[] = {"vert",  "tesc",  "tese",  "geom", "frag",
                                                    "comp",  "task",  "mesh",  "rgen", "rint",
                                                    "rahit", "rchit", "rmiss", "rcall"};
-inline constexpr std::string_view target_names[] = {"vulkan1.0", "vulkan1.1", "vulkan1.2",
-                                                    "vulkan1.3", "vulkan1.4", "opengl4.5"};
+inline constexpr std::string_view target_names[] = {"vulkan1.0", "vulkan1.1", "vulkan1.2", "vulkan1.3",
+                                                    "vulkan1.4", "opengl4.5", "dxil"};
+inline constexpr std::span spirv_target_names = std::span(target_names).first<6>();
+inline constexpr std::string_view language_names[] = {"glsl", "hlsl", "slang", "spirv", "spvasm"};
+inline constexpr std::string_view compiler_names[] = {"glslang", "dxc", "slangc", "glslangValidator"};
 inline constexpr std::string_view optimize_names[] = {"none", "size", "performance"};
 
 constexpr std::string_view name_of(Stage stage) { return stage_names[static_cast<size_t>(stage)]; }
 constexpr std::string_view name_of(Target target) { return target_names[static_cast<size_t>(target)]; }
 constexpr std::string_view name_of(Optimize goal) { return optimize_names[static_cast<size_t>(goal)]; }
+
+constexpr std::string_view name_of(Language language) {
+  return language_names[static_cast<size_t>(language)];
+}
+constexpr std::string_view name_of(Compiler compiler) {
+  return compiler_names[static_cast<size_t>(compiler)];
+}
+
+constexpr bool is_spirv(Language language) { return language >= Language::spirv; }
+
+constexpr Language language_of_file(std::string_view path) {
+  if (path.ends_with(".hlsl")) return Language::hlsl;
+  if (path.ends_with(".slang")) return Language::slang;
+  if (path.ends_with(".spv")) return Language::spirv;
+  return path.ends_with(".spvasm") ? Language::spirv_assembly : Language::glsl;
+}
+
+constexpr Compiler usual_compiler(Language language, Target target) {
+  if (language == Language::slang) return Compiler::slangc;
+  return target == Target::dxil ? Compiler::dxc : Compiler::glslang;
+}
+
+/// Why these cannot go together, or nothing. SPIR-V needs no compiler, so any will do for it.
+constexpr std::string_view conflict_between(Language language, Compiler compiler, Target target) {
+  const bool is_glslang = compiler == Compiler::glslang || compiler == Compiler::glslang_validator;
+  if (target == Target::dxil && (is_glslang || is_spirv(language))) return "only dxc and slangc make DXIL";
+  if (is_spirv(language)) return {};
+  if (language == Language::slang && compiler != Compiler::slangc) return "only slangc compiles Slang";
+  if (language == Language::glsl && !is_glslang) return "only glslang and glslangValidator compile GLSL";
+  if (target == Target::opengl4_5 && !is_glslang) return "dxc and slangc have no OpenGL target";
+  return {};
+}
+
+/// What is added to an HLSL register's number to give its Vulkan binding, for each kind of register.
+struct RegisterShifts {
+  uint32_t b = 0;
+  uint32_t t = 0;
+  uint32_t s = 0;
+  uint32_t u = 0;
+
+  bool operator==(const RegisterShifts&) const = default;
+};
 
 /// For example `parse_name<Stage>(stage_names, "frag")`.
 template <class Enum, size_t count>

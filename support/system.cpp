@@ -7,9 +7,11 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <link.h>
 #include <atomic>
 #include <csignal>
 #include <cstdlib>
+#include <filesystem>
 #include <system_error>
 #include <thread>
 
@@ -18,17 +20,31 @@ namespace {
 
 std::atomic<int> caught_signal = 0;
 
-std::string environment(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
-
 }  // namespace
 
 unsigned core_count() {
   cpu_set_t allowed;
   if (::sched_getaffinity(0, sizeof allowed, &allowed) != 0) return std::thread::hardware_concurrency();
   return CPU_COUNT(&allowed);
+}
+
+std::string beside_own_program(const char* name) {
+  return std::filesystem::read_symlink(own_program).replace_filename(name);
+}
+
+std::vector<std::string> loaded_files() {
+  std::vector<std::string> paths{std::filesystem::read_symlink(own_program)};
+  const auto add = [](dl_phdr_info* library, size_t, void* list) {
+    if (library->dlpi_name[0] == '/') static_cast<decltype(paths)*>(list)->emplace_back(library->dlpi_name);
+    return 0;
+  };
+  ::dl_iterate_phdr(add, &paths);
+  return paths;
+}
+
+std::string environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
 }
 
 std::optional<std::string> user_cache_folder() {

@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "support/descriptor.hpp"
 #include "support/result.hpp"
@@ -14,6 +15,15 @@ unsigned core_count();
 
 /// Opens the running program, even after its file has been replaced.
 inline constexpr const char* own_program = "/proc/self/exe";
+
+/// A file in the running program's own folder.
+std::string beside_own_program(const char* name);
+
+/// The paths of the running program and of each library that it has loaded.
+std::vector<std::string> loaded_files();
+
+/// Empty when the variable is not set.
+std::string environment(const char* name);
 
 /// Where programs keep this user's caches. Empty for a user without a home.
 std::optional<std::string> user_cache_folder();

@@ -53,6 +53,7 @@ Arguments Arguments::subcommand(const char* name, const char* summary) {
 }
 
 bool Arguments::chosen() const { return app_->parsed(); }
+bool Arguments::was_given(const char* name) const { return app_->count(name) != 0; }
 
 std::optional<int> Arguments::parse() {
   try {

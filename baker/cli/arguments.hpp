@@ -43,6 +43,8 @@ class Arguments {
   Arguments subcommand(const char* name, const char* summary);
   /// After `parse`: whether the user named this sub-command.
   bool chosen() const;
+  /// After `parse`: whether the user gave this option, such as "--manifest".
+  bool was_given(const char* name) const;
 
   /// The exit status when the command is over already: help was asked for, or the call is wrong.
   [[nodiscard]] std::optional<int> parse();

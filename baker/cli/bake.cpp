@@ -5,6 +5,7 @@
 #include "baker/cli/project_flags.hpp"
 #include "baker/engine/trace.hpp"
 #include "baker/output/folder.hpp"
+#include "config/words.hpp"
 #include "support/files.hpp"
 #include "support/system.hpp"
 
@@ -17,12 +18,34 @@ struct BakeFlags : CommonFlags {
     arguments.option("-o,--output", "DIR", folder, "Write DIR/<name>/<index>.spv and DIR/index.json",
                      Need::required);
     arguments.option("--trace", "FILE", trace, "Write a timeline that Perfetto opens");
+    arguments.flag("--reflection", reflection, "Also write DIR/<name>/<index>.json, and put it in the pack");
+    arguments.option("--pack", "FILE", bundles.pack, "Also write all binaries as one file");
+    arguments.option("--embed", "FILE", bundles.embed, "Also write the pack as C or C++ source");
+    arguments.flag("--compress", bundles.compress, "Compress the pack");
+    arguments.repeated("--header", "FILE", bundles.headers,
+                       "Also write typed keys: C for .h, and C++ otherwise");
+    arguments.option("--namespace", "NAME", bundles.name,
+                     "What names in generated code start with (default: shaders)");
   }
 
   std::vector<std::string> names;
   std::string folder;
   std::string trace;
+  bool reflection = false;
+  output::BundleRequest bundles;
 };
+
+Result<void> check(const BakeFlags& flags) {
+  const output::BundleRequest& bundles = flags.bundles;
+  if (flags.folder.empty()) return fail("the name of the output folder is empty");
+  if (!bundles.empty() && !flags.names.empty())
+    return fail("a pack or a header is of all shaders; name none");
+  if (bundles.compress && bundles.pack.empty() && bundles.embed.empty())
+    return fail("--compress needs --pack or --embed");
+  if (!config::is_identifier(bundles.name))
+    return fail("--namespace takes an identifier, not {}", config::quote(bundles.name));
+  return {};
+}
 
 /// The error is an exit status, whose cause has been printed.
 using Baked = std::expected<output::FolderReport, int>;
@@ -34,8 +57,10 @@ Baked bake(const BakeFlags& flags, engine::Trace* trace) {
     return std::unexpected(exit_usage);
   }
   const std::unique_ptr<cache::Cache> cache = open_cache(flags.no_cache, flags.cache);
-  const Hash request = output::request_hash(flags.manifest, *text, flags.profile, flags.strict);
-  output::Folder folder({flags.folder, flags.manifest, request}, cache.get());
+  const Hash request =
+      output::request_hash(flags.manifest, *text, flags.profile, flags.strict, flags.reflection);
+  output::Folder folder({flags.folder, flags.manifest, request, flags.reflection, flags.bundles},
+                        cache.get());
   if (flags.names.empty()) {
     const engine::Span span(trace, "compare with the last bake");
     if (std::optional<output::FolderReport> current = folder.report_if_current()) return std::move(*current);
@@ -50,7 +75,10 @@ Baked bake(const BakeFlags& flags, engine::Trace* trace) {
       engine::select_shaders(*manifest.project, flags.names);
   if (!shaders) return std::unexpected(report(shaders.error(), exit_usage));
 
-  engine::Engine engine(engine_options(flags, cache.get(), trace));
+  // Groups are checked by their reflections, which only a cache keeps.
+  cache::Cache temporary("", {});
+  const bool needs_cache = !cache && !manifest.project->groups.empty();
+  engine::Engine engine(engine_options(flags, needs_cache ? &temporary : cache.get(), trace));
   ProgressBar bar("Baking");
   engine::Control control = bar.control();
   control.cancelled = interrupted;
@@ -93,7 +121,7 @@ int run_bake(Arguments& arguments) {
   const auto start = std::chrono::steady_clock::now();
   BakeFlags flags(arguments);
   if (const std::optional<int> status = arguments.parse()) return *status;
-  if (flags.folder.empty()) return report({"the name of the output folder is empty"}, exit_usage);
+  if (const Result<void> checked = check(flags); !checked) return report(checked.error(), exit_usage);
 
   engine::Trace trace;
   const Baked baked = bake(flags, flags.trace.empty() ? nullptr : &trace);

@@ -50,7 +50,7 @@ int run_cache(Arguments& arguments) {
   const Arguments stats = arguments.subcommand("stats", "Print what the cache holds");
   arguments.subcommand("verify", "Check every record, and exit with 1 if one is damaged");
   if (const std::optional<int> status = arguments.parse()) return *status;
-  const std::string path = cache_path(flags.cache);
+  const std::string path = cache::chosen_path(flags.cache);
   // An empty cache is no fault, but a mistyped path must not pass for a whole one.
   if (std::error_code ignored; !std::filesystem::exists(path, ignored))
     fmt::print(stderr, "baker: warning: there is no cache at '{}'\n", path);

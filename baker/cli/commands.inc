@@ -13,7 +13,7 @@ COMMAND(get, "Fetch a permutation from a running daemon")
 
 // Single files
 COMMAND(opt, "Optimize SPIR-V modules")
-COMMAND(glslc, "Compile GLSL files with the command line of glslc")
+COMMAND(glslc, "Compile files with the command line of glslc")
 
 // Inspecting
 COMMAND(explain, "Say why a permutation was rebaked, and how to reproduce it")

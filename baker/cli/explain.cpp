@@ -2,9 +2,10 @@
 #include <charconv>
 
 #include "baker/cli/commands.hpp"
-#include "baker/cli/glslc_arguments.hpp"
 #include "baker/cli/project_flags.hpp"
 #include "baker/engine/shader_units.hpp"
+#include "baker/glslc/reproduce.hpp"
+#include "baker/output/index.hpp"
 #include "baker/output/record.hpp"
 #include "support/json_text.hpp"
 
@@ -106,16 +107,16 @@ std::string reproduction(const config::Project& project, const config::Shader& s
                          const config::Permutation& permutation) {
   std::string command = "baker glslc --no-cache";
   for (const std::string& word :
-       glslc_arguments(engine::source_request(shader, permutation, engine::macro_names(shader)),
-                       engine::compile_options(shader, *permutation.options),
-                       engine::variant_of(shader, permutation.index))) {
+       glslc::arguments_for(engine::source_request(shader, permutation, engine::macro_names(shader)),
+                            engine::compile_options(shader, *permutation.options),
+                            engine::variant_of(shader, permutation.index))) {
     command += ' ' + shell_word(word);
   }
   if (project.root != ".")
     command = fmt::format("(cd {} && {} -o -) >", shell_word(project.root), command);
   else
     command += " -o";
-  return fmt::format("{} {}.spv", command, permutation.index);
+  return fmt::format("{} {}.{}", command, permutation.index, output::extension_of(shader));
 }
 
 void print_verdict(const char* heading, const Verdict& verdict) {
@@ -170,7 +171,8 @@ int run_explain(Arguments& arguments) {
         json_string(command));
     return exit_done;
   }
-  fmt::print("{}/{}.spv {}\n", shader.name, permutation->index, config::describe(shader, permutation->index));
+  fmt::print("{} {}\n", output::output_path(shader.name, permutation->index, output::extension_of(shader)),
+             config::describe(shader, permutation->index));
   print_verdict("Last bake", before);
   print_verdict("Next bake", next);
   fmt::print("To reproduce:\n  {}\n", command);

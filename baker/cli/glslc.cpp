@@ -1,20 +1,23 @@
-// `baker glslc`: glslc's command line, output names, messages and exit status.
+// `baker glslc`: takes each input of a call through the engine.
 #include <algorithm>
 #include <cstdio>
-#include <cstring>
-#include <filesystem>
 
 #include "baker/cli/commands.hpp"
-#include "baker/cli/glslc_arguments.hpp"
 #include "baker/cli/project_flags.hpp"
+#include "baker/engine/lent_workers.hpp"
+#include "baker/glslc/shortcut.hpp"
+#include "compiler/frontend/front_end.hpp"
+#include "compiler/frontend/glslang_limits.hpp"
 #include "compiler/identity.hpp"
 #include "compiler/spirv/tools.hpp"
-#include "support/files.hpp"
+#include "support/system.hpp"
 
 namespace baker::cli {
 namespace {
 
-constexpr const char* standard_input_name = "<stdin>";
+using glslc::Compiled;
+using glslc::Mode;
+using glslc::standard_input_name;
 
 class InputFiles : public engine::ProjectFiles {
  public:
@@ -29,163 +32,132 @@ class InputFiles : public engine::ProjectFiles {
   }
 };
 
-std::optional<Stage> stage_by_extension(std::string_view path) {
-  const size_t dot = path.rfind('.');
-  return dot == std::string_view::npos ? std::nullopt : parse_name<Stage>(stage_names, path.substr(dot + 1));
-}
-
-/// In the working folder. Only the extensions of the six classic stages stay in the name.
-std::string default_output(const std::string& input, GlslcMode mode) {
-  const std::optional<Stage> stage = stage_by_extension(input);
-  const std::filesystem::path path(input);
-  const std::string base = stage && *stage <= Stage::comp ? path.filename() : path.stem();
-  return base + (mode == GlslcMode::assemble ? ".spvasm" : ".spv");
-}
-
-/// As Make and Ninja both read it.
-Result<std::string> escape_for_make(std::string_view path) {
-  std::string escaped;
-  for (const char c : path) {
-    if (c == '\n' || c == '\r') return fail("a list of dependencies cannot hold a path with a line break");
-    if (c == ' ' || c == '#' || c == ':') escaped += '\\';
-    if (c == '$') escaped += '$';
-    escaped += c;
+Result<void> check_names(const CompileOptions& options) {
+  for (const std::string& name : options.backend.lower) {
+    if (name != "all" && std::ranges::count(lowering_names(), name) == 0)
+      return fail("--lower: there is no '{}'", name);
   }
-  return escaped;
-}
-
-Result<void> write_output(const std::string& path, std::string_view content) {
-  if (path != "-") return replace_file(path, content);
-  if (std::fwrite(content.data(), 1, content.size(), stdout) != content.size()) {
-    return fail("cannot write to standard output");
+  for (const std::string& name : options.backend.skip_passes) {
+    if (std::ranges::count(pass_names(), name) == 0) return fail("--skip-pass: there is no '{}'", name);
+  }
+  for (const ResourceLimit& limit : options.front.limits) {
+    if (std::ranges::count(usual_limits(), limit.name, &ResourceLimit::name) == 0)
+      return fail("-flimit error: invalid resource limit: {}", limit.name);
   }
   return {};
 }
 
+/// A program of the user's has none of the finer settings of glslang.
+bool suits_a_program(const FrontEndOptions& front) {
+  return front == FrontEndOptions{front.bases, front.invert_y, front.hlsl_16bit_types, front.shader_model,
+                                  front.hlsl_iomap} &&
+         front.bases.image == 0 && front.bases.ssbo == 0;
+}
+
+std::unexpected<Error> lacks_stage(const std::string& path) {
+  if (path == standard_input_name)
+    return fail("'-': -fshader-stage required when input is from standard input \"-\"");
+  for (const char* extension : {".glsl", ".hlsl"}) {
+    if (path.ends_with(extension))
+      return fail("'{}': {} file encountered but no -fshader-stage specified ahead", path, extension);
+  }
+  return fail("'{}': file not recognized: File format not recognized", path);
+}
+
 class Driver {
  public:
-  explicit Driver(const GlslcCall& call)
+  explicit Driver(const glslc::Call& call)
       : call_(call),
         cache_(open_cache(call.no_cache, call.cache)),
-        engine_({.cache = cache_.get(), .strict = call.strict}),
+        shortcut_(glslc::Shortcut::of(call, own_program, cache_.get())),
+        engine_({.cache = cache_.get(),
+                 .strict = call.recipe.strict,
+                 .other_workers = call.no_cache ? nullptr : &daemons_}),
         preprocessor_(files_, engine_.predefined_memo()) {}
 
   int run() {
-    bool failed = false;
-    for (const GlslcInput& input : call_.inputs) {
-      if (const Result<void> done = process(input); !done) {
-        report(done.error());
-        failed = true;
-      }
+    glslc::Outputs outputs(call_);
+    for (const glslc::Input& input : call_.inputs) {
+      std::optional<Compiled> known = shortcut_ ? shortcut_->take() : std::nullopt;
+      outputs.deliver(input, known ? std::move(*known) : process(input));
     }
-    print_counts();
-    return failed || errors_ > 0 ? exit_failed : exit_done;
+    return outputs.finish();
   }
 
  private:
-  /// The result is an error of the driver. Those in the shader are printed and counted.
-  Result<void> process(const GlslcInput& input) {
-    SourceRequest request = call_.request;
+  /// Fails for a wrong call. What is wrong in the shader is among the diagnostics.
+  Result<Compiled> process(const glslc::Input& input) {
+    SourceRequest request = call_.recipe.request;
     request.path = input.path == "-" ? standard_input_name : input.path;
-    CompileOptions options = call_.options;
-    std::optional<Stage> stage = input.stage ? input.stage : stage_by_extension(input.path);
-    options.stage = stage.value_or(Stage::vert);
-    std::shared_ptr<const SourceSummary> summary = preprocessor_.summarize(request, options);
-    if (!input.stage && summary->declared_stage) {
-      stage = options.stage = *summary->declared_stage;
-      summary = preprocessor_.summarize(request, options);
-    }
+    std::optional<Stage> stage = input.stage ? input.stage : glslc::stage_by_extension(input.path);
+    CompileOptions options = call_.recipe.options_for(input, stage.value_or(Stage::vert));
+    if (options.runs_program() && !suits_a_program(options.front))
+      return fail("some of these flags are not for {}", name_of(options.compiler));
+    if ((options.runs_program() || is_spirv(options.language)) && call_.mode == Mode::preprocess)
+      return fail("'{}': -E is for what glslang compiles", input.path);
+    if (input.path != "-" && !stamp_of(input.path))
+      return fail("cannot open input file: '{}': No such file or directory", input.path);
 
-    const std::string output = output_path(input);
-    if (call_.write_depfile && !summary->files.empty()) {
-      const std::string depfile = call_.depfile.empty() ? output + ".d" : call_.depfile;
-      if (Result<void> written = write_dependencies(depfile, input, *summary); !written) return written;
+    // A pragma may stand in a branch that only this first guess at the stage takes.
+    std::vector summaries{preprocessor_.summarize(request, options)};
+    if (!input.stage && summaries[0]->declared_stage) {
+      stage = summaries[0]->declared_stage;
+      options = call_.recipe.options_for(input, *stage);
+      summaries.push_back(preprocessor_.summarize(request, options));
     }
-    if (has_errors(summary->diagnostics) || call_.mode >= GlslcMode::preprocess) {
-      if (!print(summary->diagnostics)) return {};
-      if (call_.mode == GlslcMode::preprocess)
-        return write_output(output, preprocessor_.text(request, options).code);
-      return write_dependencies(call_.depfile.empty() ? output : call_.depfile, input, *summary);
+    Compiled compiled{.diagnostics = summaries.back()->diagnostics};
+    for (const FileRead& file : summaries.back()->files) compiled.files.push_back(file.path);
+    if (has_errors(compiled.diagnostics) || call_.mode == Mode::list_dependencies) return compiled;
+    if (call_.mode == Mode::preprocess) {
+      compiled.output = preprocessor_.text(request, options).code;
+      return compiled;
     }
-    if (!stage) {
-      return fail(
-          "'{}': file has no stage: give it a stage's extension, -fshader-stage or #pragma shader_stage",
-          request.path);
-    }
-    return compile(request, options, output);
-  }
+    if (!stage && options.language != Language::spirv_assembly) return lacks_stage(request.path);
 
-  Result<void> compile(const SourceRequest& request, const CompileOptions& options,
-                       const std::string& output) {
-    const engine::Single result = engine_.compile(preprocessor_, request, options, call_.variant);
-    if (!print(result.outcome.diagnostics())) return {};
+    engine::Single result = engine_.compile(preprocessor_, request, options, call_.recipe.variant);
+    compiled.diagnostics.assign(result.outcome.diagnostics().begin(), result.outcome.diagnostics().end());
+    if (has_errors(compiled.diagnostics)) return compiled;
     if (!result.outcome.succeeded()) return fail("'{}' was not compiled", request.path);
-    if (call_.mode != GlslcMode::assemble) return write_output(output, result.binary);
-    Words words(result.binary.size() / sizeof(uint32_t));
-    std::memcpy(words.data(), result.binary.data(), words.size() * sizeof(uint32_t));
-    const Result<std::string> text = ir::disassemble(words);
-    return text ? write_output(output, *text) : failure_of(text);
+    Result<std::string> output = std::move(result.binary);
+    if (call_.mode == Mode::assemble) output = ir::disassemble(words_of(*output).value(), ir::Heading::print);
+    if (!output) return failure_of(output);
+    compiled.output = std::move(*output);
+    if (shortcut_) shortcut_->leave(compiled, inputs_of(summaries));
+    return compiled;
   }
 
-  std::string output_path(const GlslcInput& input) const {
-    if (!call_.output.empty()) return call_.output;
-    if (call_.mode >= GlslcMode::preprocess) return "-";
-    return call_.mode == GlslcMode::link ? "a.spv" : default_output(input.path, call_.mode);
-  }
-
-  Result<void> write_dependencies(const std::string& path, const GlslcInput& input,
-                                  const SourceSummary& summary) const {
-    const bool output_is_target = call_.write_depfile && !call_.output.empty();
-    // As in GCC, the value of -MT is taken as already escaped.
-    Result<std::string> rule = call_.depfile_target;
-    if (rule->empty())
-      rule = escape_for_make(output_is_target ? call_.output : default_output(input.path, call_.mode));
-    if (!rule) return failure_of(rule);
-    *rule += ':';
-    for (const FileRead& file : summary.files) {
-      const Result<std::string> escaped = escape_for_make(file.path);
-      if (!escaped) return failure_of(escaped);
-      if (file.path != standard_input_name) *rule += ' ' + *escaped;
+  std::vector<engine::KnownFile> inputs_of(
+      std::span<const std::shared_ptr<const SourceSummary>> summaries) const {
+    std::vector<engine::KnownFile> inputs;
+    for (const std::shared_ptr<const SourceSummary>& summary : summaries) {
+      for (const FileRead& file : summary->files) inputs.push_back(files_.known(file.path));
+      for (const std::string& path : summary->missing) inputs.push_back(files_.known(path));
     }
-    return write_output(path, *rule + '\n');
+    return inputs;
   }
 
-  /// Says whether none of them is an error.
-  bool print(std::span<const Diagnostic> diagnostics) {
-    for (const Diagnostic& diagnostic : diagnostics) {
-      fmt::print(stderr, "{}\n", to_string(diagnostic));
-      warnings_ += diagnostic.severity == Severity::warning;
-      errors_ += diagnostic.severity == Severity::error;
-    }
-    return !has_errors(diagnostics);
-  }
-
-  void print_counts() const {
-    if (warnings_ + errors_ == 0) return;
-    const std::string warnings = warnings_ ? counted(warnings_, "warning") : "";
-    const std::string errors = errors_ ? counted(errors_, "error") : "";
-    fmt::print(stderr, "{}{}{} generated.\n", warnings, warnings_ && errors_ ? " and " : "", errors);
-  }
-
-  const GlslcCall& call_;
+  const glslc::Call& call_;
   std::unique_ptr<cache::Cache> cache_;
+  std::optional<glslc::Shortcut> shortcut_;
+  engine::BorrowedWorkers daemons_;
   engine::Engine engine_;
   InputFiles files_;
   Preprocessor preprocessor_;
-  size_t warnings_ = 0;
-  size_t errors_ = 0;
 };
 
 }  // namespace
 
 int run_glslc(Arguments& arguments) {
-  const Result<GlslcCall> call = parse_glslc_arguments(arguments.words());
-  if (!call) return report(call.error());  // glslc has one status for every failure.
-  if (call->mode == GlslcMode::help) {
-    fmt::print("{}", glslc_help());
-  } else if (call->mode == GlslcMode::version) {
+  const Result<glslc::Call> call = glslc::parse_call(arguments.words());
+  const Result<void> checked = call ? check_names(call->recipe.options) : failure_of(call);
+  if (!checked) return glslc::report(checked.error());
+  if (call->mode == Mode::help) {
+    fmt::print("{}", glslc::help_text());
+  } else if (call->mode == Mode::version) {
     const CompilerIdentity& identity = compiler_identity();
     fmt::print("baker glslc\nglslang {}\n{}\n\nTarget: SPIR-V 1.0\n", identity.glslang, identity.spirv_tools);
+  } else if (call->mode == Mode::show_limits) {
+    for (const auto& [name, value] : usual_limits()) fmt::print("{} {}\n", name, value);
   } else {
     return Driver(*call).run();
   }

@@ -122,7 +122,7 @@ int run_opt(Arguments& arguments) {
 
   Result<void> known = passes.check();
   if (known) known = check_name("optimization goal", level, optimize_names);
-  if (known && !target.empty()) known = check_name("target", target, target_names);
+  if (known && !target.empty()) known = check_name("target", target, spirv_target_names);
   if (!known) return report(known.error(), exit_usage);
   request.options.optimize = *parse_name<Optimize>(optimize_names, level);
   request.options.target = parse_name<Target>(target_names, target);

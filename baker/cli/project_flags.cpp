@@ -1,21 +1,11 @@
 #include "baker/cli/project_flags.hpp"
 
 #include <algorithm>
-#include <cstdlib>
-
-#include "support/system.hpp"
 
 namespace baker::cli {
 
-std::string cache_path(const std::string& flag) {
-  if (!flag.empty()) return flag;
-  if (const char* chosen = std::getenv("BAKER_CACHE"); chosen != nullptr && *chosen != '\0') return chosen;
-  const std::optional<std::string> folder = user_cache_folder();
-  return folder ? *folder + "/shader-baker/cache.db" : "";
-}
-
 std::unique_ptr<cache::Cache> open_cache(bool no_cache, const std::string& flag) {
-  const std::string path = cache_path(flag);
+  const std::string path = cache::chosen_path(flag);
   if (no_cache || path.empty()) return nullptr;
   return std::make_unique<cache::Cache>(
       path, [](const std::string& message) { fmt::print(stderr, "baker: warning: {}\n", message); });

@@ -9,12 +9,10 @@
 #include "baker/cli/common.hpp"
 #include "baker/engine/engine.hpp"
 #include "cache/cache.hpp"
+#include "cache/location.hpp"
 #include "config/manifest.hpp"
 
 namespace baker::cli {
-
-/// `flag`, or else $BAKER_CACHE, or else a file in the user's cache folder. Empty for a user with none.
-std::string cache_path(const std::string& flag);
 
 /// Null when there is to be none. Trouble with it is printed as a warning.
 std::unique_ptr<cache::Cache> open_cache(bool no_cache, const std::string& flag);

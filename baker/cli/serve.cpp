@@ -1,9 +1,8 @@
-#include <cstdlib>
-
 #include "baker/cli/commands.hpp"
 #include "baker/cli/project_flags.hpp"
 #include "baker/daemon/address_file.hpp"
 #include "baker/daemon/daemon.hpp"
+#include "baker/engine/lent_workers.hpp"
 #include "support/json_text.hpp"
 #include "support/secrets.hpp"
 #include "support/system.hpp"
@@ -55,8 +54,7 @@ Result<daemon::ServerOptions> server_options(const ServeFlags& flags) {
 }
 
 Result<std::string> choose_token() {
-  const char* given = std::getenv("BAKER_TOKEN");
-  if (given != nullptr && given[0] != '\0') return given;
+  if (std::string given = environment("BAKER_TOKEN"); !given.empty()) return given;
   return random_token();
 }
 
@@ -81,13 +79,18 @@ int serve(const ServeFlags& flags, daemon::LiveProject& project, daemon::HttpSer
 
   const daemon::Log log(flags.log_json);
   // The daemon keeps its results nowhere else, so without the user's cache it has a temporary one.
-  cache::Cache cache(flags.no_cache ? "" : cache_path(flags.cache),
+  cache::Cache cache(flags.no_cache ? "" : cache::chosen_path(flags.cache),
                      [&](const std::string& message) { log.warn("cache", message); });
   engine::Engine engine(engine_options(flags, &cache));
   daemon::Settings settings = flags.settings;
   settings.guard.token = *token;
   {
     daemon::Daemon running(std::move(settings), project, engine, cache, server, log);
+    const auto lender = engine::WorkerLender::start(engine, flags.threads());
+    if (!lender) log.warn("workers", "baker glslc cannot use this daemon: " + lender.error().message);
+    if (!stamp_of(flags.manifest))
+      log.note("manifest",
+               fmt::format("there is no {}, so there are no shaders to serve yet", flags.manifest));
     announce(server.url(), *token, (*address_file)->path(), flags.json);
     running.run();
   }
@@ -103,7 +106,8 @@ int run_serve(Arguments& arguments) {
   const Result<daemon::ServerOptions> options = server_options(flags);
   if (!options) return report(options.error(), exit_usage);
 
-  daemon::LiveProject project(flags.manifest, load_settings(flags));
+  const bool may_lack_manifest = !arguments.was_given("--manifest") && flags.profile.empty();
+  daemon::LiveProject project(flags.manifest, load_settings(flags), may_lack_manifest);
   if (const daemon::LiveProject::Snapshot first = project.current(); !first.project) {
     print_diagnostics(first.diagnostics);
     return exit_usage;

@@ -21,8 +21,8 @@ bool have_same_files(const config::Project& a, const config::Project& b) {
 
 }  // namespace
 
-LiveProject::LiveProject(const std::string& manifest, config::LoadSettings settings)
-    : settings_(std::move(settings)) {
+LiveProject::LiveProject(const std::string& manifest, config::LoadSettings settings, bool may_lack_manifest)
+    : settings_(std::move(settings)), may_lack_manifest_(may_lack_manifest) {
   settings_.allows_missing_sources = true;
   std::error_code reported_by_the_read;
   start_folder_ = fs::current_path(reported_by_the_read);
@@ -78,6 +78,13 @@ LiveProject::Snapshot LiveProject::current() {
 
 void LiveProject::reload() {
   Result<std::string> text = read_file(manifest_);
+  if (!text && may_lack_manifest_ && !stamp_of(manifest_) && good_text_.empty()) {
+    if (!snapshot_.project)
+      snapshot_.project =
+          std::make_shared<const config::Project>(config::Project{manifest_, config::folder_of(manifest_)});
+    snapshot_.diagnostics.clear();
+    return;
+  }
   if (!text) {
     snapshot_.diagnostics = {{.message = text.error().message}};
     return;

@@ -23,7 +23,8 @@ class LiveProject {
   };
   using Listener = std::function<void(const Snapshot&)>;
 
-  LiveProject(const std::string& manifest, config::LoadSettings settings);
+  /// Where the manifest may be lacking, the project is empty until one appears.
+  LiveProject(const std::string& manifest, config::LoadSettings settings, bool may_lack_manifest);
 
   /// The real path of the manifest's folder at the start, and its name. Clients find the daemon by it, so
   /// the project is whatever is at this path, however links and folders move.
@@ -49,6 +50,7 @@ class LiveProject {
   std::string identity_;
   std::string manifest_;  ///< Leads there too, and is short, since messages start with it.
   config::LoadSettings settings_;
+  bool may_lack_manifest_;
   std::mutex mutex_;
   Listener listener_;
   Snapshot snapshot_;

@@ -253,13 +253,13 @@ class Batch {
       messages.push_back({.severity = options_.strict ? Severity::error : Severity::warning,
                           .message = "left unoptimized: " + stored.unoptimized_because});
     }
-    if (control_.sink != nullptr && !has_errors(messages) && control_.sink->wants(position, stored.binary)) {
+    if (control_.sink != nullptr && !has_errors(messages) && control_.sink->wants(position, outcome)) {
       const std::optional<std::string> bytes = read(stored.binary);
       if (!bytes) return;
       if (control_.sink->wants_reflection()) {
         const std::optional<std::string> reflection = read(stored.reflection);
         if (!reflection) return;
-        control_.sink->take_reflection(position, *reflection);
+        control_.sink->take_reflection(position, stored.reflection, *reflection);
       }
       const Span traced(options_.trace, "write");
       control_.sink->take(position, stored.binary, *bytes);

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <set>
 
 #include "baker/engine/axis_warnings.hpp"
 #include "baker/engine/batch.hpp"
 #include "baker/engine/shader_units.hpp"
+#include "support/serialize.hpp"
 
 namespace baker::engine {
 namespace {
@@ -71,13 +73,19 @@ struct ShaderUnits {
 
 std::vector<KnownFile> inputs_of(const auto& summaries, const ProjectFiles& files) {
   std::set<std::string_view> paths;
+  std::map<std::string_view, std::optional<FileStamp>> program_files;
   for (const auto& summary : summaries) {
     if (!summary) continue;
     for (const FileRead& file : summary->files) paths.insert(file.path);
     paths.insert(summary->missing.begin(), summary->missing.end());
+    for (const ProgramFile& file : summary->program_files) program_files[file.path] = file.stamp;
   }
   std::vector<KnownFile> inputs;
   for (const std::string_view path : paths) inputs.push_back(files.known(std::string(path)));
+  // No content has this fingerprint, so any other stamp is a change.
+  for (const auto& [path, stamp] : program_files)
+    inputs.push_back(
+        {std::string(path), stamp ? std::optional(hash_bytes(serialize(*stamp))) : std::nullopt, stamp});
   return inputs;
 }
 
@@ -106,7 +114,7 @@ Counts count(const BatchResult& result) {
 struct KeepBytes : BinarySink {
   void take(size_t, const Hash&, std::string_view taken) override { bytes = taken; }
   bool wants_reflection() const override { return reflection.has_value(); }
-  void take_reflection(size_t, std::string_view taken) override { reflection = taken; }
+  void take_reflection(size_t, const Hash&, std::string_view taken) override { reflection = taken; }
 
   std::string bytes;
   std::optional<std::string> reflection;
@@ -152,7 +160,9 @@ std::vector<Problem> Report::problems() const {
 
 struct Engine::Parts {
   explicit Parts(const EngineOptions& chosen)
-      : options(chosen), results(chosen.cache, chosen.trace), workers(chosen.job_limits, chosen.trace) {}
+      : options(chosen),
+        results(chosen.cache, chosen.trace),
+        workers(chosen.job_limits, chosen.other_workers, chosen.trace) {}
 
   BatchResult run(const Units& units, Preprocessor& preprocessor, const Control& control) {
     const bool is_ahead = control.priority == Priority::normal;
@@ -228,6 +238,11 @@ Single Engine::bake_one(const config::Project& project, const config::Shader& sh
 }
 
 std::optional<std::string> Engine::read(const Hash& content) { return parts_->results.read(content); }
+
+Result<JobResult> Engine::run_job(const Job& job, const std::function<bool()>& cancelled) {
+  const std::scoped_lock ahead(parts_->right_of_way);
+  return parts_->workers.run(job, Priority::normal, cancelled);
+}
 
 uint64_t Engine::front_end_runs() const { return parts_->workers.jobs_run(); }
 

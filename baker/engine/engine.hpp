@@ -12,6 +12,11 @@
 #include "compiler/source/preprocessor.hpp"
 #include "config/permutations.hpp"
 
+namespace baker {
+struct Job;
+struct JobResult;
+}  // namespace baker
+
 namespace baker::cache {
 class Cache;
 }
@@ -20,12 +25,21 @@ namespace baker::engine {
 
 class Trace;
 
+/// Workers that are not this process's own: a daemon's, or a farm's. Any thread may call them.
+class OtherWorkers {
+ public:
+  virtual ~OtherWorkers() = default;
+  /// False leaves the job to our own workers.
+  virtual bool run(const Job& job, Result<JobResult>& result) = 0;
+};
+
 struct EngineOptions {
   cache::Cache* cache = nullptr;  ///< None for a run that neither looks up nor stores.
   unsigned threads = 1;           ///< For each call.
   bool strict = false;            ///< A module that was left unoptimized is a failure.
   JobLimits job_limits;
   Trace* trace = nullptr;
+  OtherWorkers* other_workers = nullptr;
 };
 
 /// Some permutations of one shader.
@@ -92,6 +106,9 @@ class Engine {
                  const Variant& variant = {});
   /// For the `Preprocessor` that goes to `compile`.
   PredefinedMemo predefined_memo() const;
+
+  /// For another process, which does its own preprocessing and caching.
+  Result<JobResult> run_job(const Job& job, const std::function<bool()>& cancelled);
 
   /// Of all calls so far.
   uint64_t front_end_runs() const;

@@ -53,11 +53,11 @@ class BinarySink {
  public:
   virtual ~BinarySink() = default;
   /// Saying no saves reading the bytes from the cache.
-  virtual bool wants(size_t /*position*/, const Hash& /*binary*/) { return true; }
+  virtual bool wants(size_t /*position*/, const Outcome& /*outcome*/) { return true; }
   virtual void take(size_t position, const Hash& binary, std::string_view bytes) = 0;
   /// For a sink that wants it, the reflection comes just before its binary.
   virtual bool wants_reflection() const { return false; }
-  virtual void take_reflection(size_t /*position*/, std::string_view /*json*/) {}
+  virtual void take_reflection(size_t /*position*/, const Hash& /*reflection*/, std::string_view /*json*/) {}
 };
 
 enum class Goal : uint8_t {

@@ -5,6 +5,20 @@
 
 namespace baker::engine {
 
+namespace {
+
+FrontEndOptions front_end_options(const config::Shader& shader, const config::Options& options) {
+  if (shader.language == Language::glsl) return {};
+  const auto [b, t, s, u] = options.register_shifts;
+  return {.bases = {.sampler = s, .texture = t, .ubo = b, .uav = u},
+          .invert_y = options.invert_y,
+          .hlsl_16bit_types = options.hlsl_16bit_types,
+          .shader_model = options.shader_model,
+          .hlsl_iomap = true};
+}
+
+}  // namespace
+
 CompileOptions compile_options(const config::Shader& shader, const config::Options& options) {
   return {.stage = shader.stage,
           .target = options.target,
@@ -16,7 +30,10 @@ CompileOptions compile_options(const config::Shader& shader, const config::Optio
                       .debug = options.debug,
                       .fast_math = options.fast_math,
                       .preserve_bindings = options.preserve_bindings,
-                      .lower = options.lower}};
+                      .lower = options.lower},
+          .language = shader.language,
+          .compiler = options.compiler.value_or(usual_compiler(shader.language, options.target)),
+          .front = front_end_options(shader, options)};
 }
 
 Variant variant_of(const config::Shader& shader, uint64_t index) {

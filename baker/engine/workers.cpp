@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "baker/engine/engine.hpp"
 #include "baker/engine/worker_heap.hpp"
 #include "support/serialize.hpp"
 
@@ -16,7 +15,8 @@ constexpr const char* worker_argument = "--worker";
 std::string dialect_of(const Job& job) {
   const std::string& code = job.source.code;
   const size_t start = std::min(code.find("#version"), code.size());
-  return serialize(job.options.target, code.substr(start, code.find('\n', start) - start));
+  return serialize(job.options.target, job.options.language, job.options.front.version,
+                   code.substr(start, code.find('\n', start) - start));
 }
 
 }  // namespace
@@ -32,6 +32,7 @@ void serve_if_worker(int count, char** arguments) {
 
 Result<JobResult> Workers::run(const Job& job, Priority priority, const std::function<bool()>& cancelled) {
   ++jobs_run_;
+  if (Result<JobResult> result; others_ != nullptr && others_->run(job, result)) return result;
   Result<Worker> worker = acquire(job, priority);
   const Result<std::string> reply =
       worker ? worker->process->call(serialize(job), limits_.time, cancelled) : failure_of(worker);
@@ -43,6 +44,7 @@ Result<JobResult> Workers::run(const Job& job, Priority priority, const std::fun
 }
 
 void Workers::warm_up(const Job& like, Priority priority) {
+  if (others_ != nullptr) return;
   if (Result<Worker> worker = acquire(like, priority)) release(std::move(*worker));
 }
 

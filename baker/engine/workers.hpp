@@ -6,7 +6,7 @@
 #include <mutex>
 #include <vector>
 
-#include "baker/engine/outcome.hpp"
+#include "baker/engine/engine.hpp"
 #include "baker/engine/trace.hpp"
 #include "compiler/job.hpp"
 #include "support/fork_server.hpp"
@@ -16,7 +16,8 @@ namespace baker::engine {
 /// No process starts before the first job. There are then as many workers as threads that call at once.
 class Workers {
  public:
-  Workers(const JobLimits& limits, Trace* trace) : limits_(limits), trace_(trace) {}
+  Workers(const JobLimits& limits, OtherWorkers* others, Trace* trace)
+      : limits_(limits), others_(others), trace_(trace) {}
 
   /// Fails when the worker died, or was ended because of `cancelled`; the next job gets a new one.
   Result<JobResult> run(const Job& job, Priority priority, const std::function<bool()>& cancelled);
@@ -39,6 +40,7 @@ class Workers {
   void trace_inside(const JobResult& result) const;
 
   const JobLimits limits_;
+  OtherWorkers* const others_;
   Trace* const trace_;
   std::atomic<uint64_t> jobs_run_ = 0;
   std::mutex mutex_;

@@ -38,22 +38,32 @@ Result<void> remove_output(const std::string& folder, const std::string& relativ
   return {};
 }
 
-bool BinaryWriter::wants(size_t position, const Hash& binary) {
-  Slot& slot = slots_[position];
-  if (!slot.file || slot.file->content != binary) slot.file = Written{binary};
-  return !is_intact(slot.path, *slot.file);
+bool BinaryWriter::holds(Slot& slot, const Hash& content) {
+  if (!slot.file || slot.file->content != content) slot.file = Written{content};
+  return is_intact(slot.path, *slot.file);
+}
+
+bool BinaryWriter::fill(Slot& slot, const Hash& content, std::string_view bytes) {
+  // Of a binary and its reflection, only one may have changed.
+  if (wants_reflection() && holds(slot, content)) return false;
+  const Result<Written> file = write_output(slot.path, bytes, content);
+  slot.file = file ? std::optional(*file) : std::nullopt;
+  const std::scoped_lock lock(mutex_);
+  if (!file && !first_error_) first_error_ = file.error();
+  return file.has_value();
+}
+
+bool BinaryWriter::wants(size_t position, const engine::Outcome& outcome) {
+  return !holds(binaries_[position], outcome.binary) ||
+         (wants_reflection() && !holds(reflections_[position], outcome.reflection));
 }
 
 void BinaryWriter::take(size_t position, const Hash& binary, std::string_view bytes) {
-  Slot& slot = slots_[position];
-  const Result<Written> file = write_output(slot.path, bytes, binary);
-  slot.file = file ? std::optional(*file) : std::nullopt;
-  const std::scoped_lock lock(mutex_);
-  if (file) {
-    ++written_;
-  } else if (!first_error_) {
-    first_error_ = file.error();
-  }
+  if (fill(binaries_[position], binary, bytes)) ++written_;
+}
+
+void BinaryWriter::take_reflection(size_t position, const Hash& reflection, std::string_view json) {
+  fill(reflections_[position], reflection, json);
 }
 
 }  // namespace baker::output

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <set>
 
 #include "baker/output/binary_files.hpp"
+#include "baker/output/groups.hpp"
 #include "support/files.hpp"
+#include "support/serialize.hpp"
 #include "support/system.hpp"
 
 namespace baker::output {
@@ -23,6 +26,7 @@ ShaderRecord record_of(const engine::Selection& selection, engine::ShaderReport 
                        const ShaderRecord& before, const BinaryWriter& writer, size_t& position) {
   ShaderRecord record{.name = selection.shader->name,
                       .source = selection.shader->source,
+                      .extension = extension_of(*selection.shader),
                       .ingredients = ingredients_of(*selection.shader, std::move(report.inputs))};
   if (!before.source.empty()) record.changes = changes_between(before.ingredients, record.ingredients);
   for (size_t at = 0; at < report.outcomes.size(); ++at, ++position) {
@@ -31,8 +35,11 @@ ShaderRecord record_of(const engine::Selection& selection, engine::ShaderReport 
     PermutationRecord& added = record.permutations.emplace_back(
         PermutationRecord{index, outcome.origin, history_of(before.find(index), outcome.key),
                           outcome.unoptimized, outcome.key});
-    if (outcome.succeeded()) added.output = writer.file_at(position);
-    if (outcome.succeeded() && !added.output) added.origin = Origin::failed;
+    if (!outcome.succeeded()) continue;
+    added.reflection = outcome.reflection;
+    if (writer.wants_reflection()) added.reflection_file = writer.reflection_at(position);
+    if (added.reflection_file || !writer.wants_reflection()) added.output = writer.binary_at(position);
+    if (!added.output) added.origin = Origin::failed;
   }
   for (Diagnostic& warning : report.axis_warnings) record.problems.push_back({std::move(warning)});
   std::ranges::move(report.problems, std::back_inserter(record.problems));
@@ -43,28 +50,41 @@ ShaderRecord record_of(const engine::Selection& selection, engine::ShaderReport 
 IndexShader entry_of(const config::Shader& shader, const ShaderRecord& record) {
   IndexShader entry = index_entry(shader);
   for (const PermutationRecord& each : record.permutations) {
-    if (each.output) entry.binaries.emplace_hint(entry.binaries.end(), each.index, each.output->content);
+    if (!each.output) continue;
+    entry.binaries.emplace_hint(entry.binaries.end(), each.index, each.output->content);
+    if (each.reflection_file)
+      entry.reflections.emplace_hint(entry.reflections.end(), each.index, each.reflection);
   }
   return entry;
 }
 
-/// Either of the two may have been lost.
-std::vector<OwnedFile> owned_files(const Index& index, const Record& record) {
+std::vector<OwnedFile> owned_files(const Index& index, const Record& record = {}) {
   std::vector<OwnedFile> owned;
+  const auto add = [&](const std::string& shader, uint64_t number, std::string_view extension,
+                       const Hash& content) {
+    owned.push_back({shader, output_path(shader, number, extension), content});
+  };
   for (const auto& [name, shader] : index) {
-    for (const auto& [number, content] : shader.binaries) owned.push_back({name, number, content});
+    for (const auto& [number, content] : shader.binaries) add(name, number, shader.extension, content);
+    for (const auto& [number, content] : shader.reflections) add(name, number, reflection_extension, content);
   }
   for (const ShaderRecord& shader : record.shaders) {
     for (const PermutationRecord& each : shader.permutations) {
-      if (each.output) owned.push_back({shader.name, each.index, each.output->content});
+      if (each.output) add(shader.name, each.index, shader.extension, each.output->content);
+      if (each.reflection_file) add(shader.name, each.index, reflection_extension, each.reflection);
     }
   }
   return owned;
 }
 
+bool has_error(const std::vector<engine::Problem>& problems) {
+  return std::ranges::any_of(problems,
+                             [](const auto& each) { return each.diagnostic.severity == Severity::error; });
+}
+
 /// Nobody else writes the outputs while the folder is locked, so their stamps count from now.
-void forget_if_unsettled(std::optional<Written>& file, int64_t now) {
-  if (file && file->stamp && !file->stamp->settled_by(now)) file->stamp.reset();
+void forget_if_unsettled(Written& file, int64_t now) {
+  if (file.stamp && !file.stamp->settled_by(now)) file.stamp.reset();
 }
 
 }  // namespace
@@ -91,7 +111,9 @@ bool Folder::is_current(ShaderRecord& shader) {
     record_changed_ |= input.stamp != stamp;
   }
   return std::ranges::all_of(shader.permutations, [&](PermutationRecord& each) {
-    return is_intact(binary_path(shader.name, each.index), each.output);
+    return is_intact(output_path(shader.name, each.index, shader.extension), each.output) &&
+           (!request_.writes_reflections ||
+            is_intact(output_path(shader.name, each.index, reflection_extension), each.reflection_file));
   });
 }
 
@@ -105,7 +127,8 @@ bool Folder::is_intact(const std::string& relative, std::optional<Written>& file
 
 std::optional<FolderReport> Folder::report_if_current() {
   if (!open() || record_.complete_for != request_.hash || !is_intact(index_name, record_.index) ||
-      !std::ranges::all_of(record_.shaders, [&](ShaderRecord& shader) { return is_current(shader); })) {
+      !std::ranges::all_of(record_.shaders, [&](ShaderRecord& shader) { return is_current(shader); }) ||
+      has_error(record_.group_problems) || !are_bundles_current()) {
     return std::nullopt;
   }
   for (const ShaderRecord& shader : record_.shaders) add_to_report(shader, true);
@@ -134,12 +157,15 @@ Result<FolderReport> Folder::bake(engine::Engine& engine, const config::Project&
       !is_intact(index_name, record_.index)) {
     const Result<Index> before = read_index();
     if (!before) return failure_of(before);
+    // Either of the two may have been lost.
     const std::vector<OwnedFile> owned = owned_files(*before, record_);
     bake_shaders(engine, project, outdated, std::move(control));
     publish(project, shaders, *before, owned);
   }
 
   for (const auto& [name, is_skipped] : skipped) add_to_report(*record_.find(name), is_skipped);
+  check_groups(engine, project, shaders);
+  update_bundles(project);
   return finish();
 }
 
@@ -190,7 +216,13 @@ void Folder::bake_shaders(engine::Engine& engine, const config::Project& project
     const ShaderRecord& before = record_.find_or_add(shader->name);
     for (const config::Permutation& each : permutations) {
       const PermutationRecord* known = before.find(each.index);
-      writer.expect(path_of(binary_path(shader->name, each.index)), known ? known->output : std::nullopt);
+      const auto path = [&](const char* extension) {
+        return path_of(output_path(shader->name, each.index, extension));
+      };
+      writer.expect({path(extension_of(*shader)),
+                     known && before.extension == extension_of(*shader) ? known->output : std::nullopt});
+      if (request_.writes_reflections)
+        writer.expect_reflection({path(reflection_extension), known ? known->reflection_file : std::nullopt});
     }
   }
   control.sink = &writer;
@@ -210,19 +242,63 @@ void Folder::bake_shaders(engine::Engine& engine, const config::Project& project
     for (engine::KnownFile& input : record.ingredients.inputs) files_now.is_unchanged(input);
     // Whatever lies in a failed permutation's place would be taken for its binary.
     for (const PermutationRecord& each : record.permutations) {
-      if (each.origin == Origin::failed) remove(binary_path(record.name, each.index));
+      if (each.origin == Origin::failed) remove(output_path(record.name, each.index, record.extension));
     }
   }
 }
 
 void Folder::remove_stale(const std::vector<OwnedFile>& owned, const Index& index, bool index_is_whole) {
+  std::set<std::string> current;
+  for (OwnedFile& each : owned_files(index)) current.insert(std::move(each.path));
   for (const OwnedFile& each : owned) {
-    const auto shader = index.find(each.shader);
-    if (shader == index.end() ? !index_is_whole : shader->second.binaries.contains(each.index)) continue;
+    if (current.contains(each.path) || (!index_is_whole && !index.contains(each.shader))) continue;
     // With other bytes in it, it is somebody else's file by now.
-    const std::string relative = binary_path(each.shader, each.index);
-    if (Written file{each.content}; output::is_intact(path_of(relative), file)) remove(relative);
+    if (Written file{each.content}; output::is_intact(path_of(each.path), file)) remove(each.path);
   }
+}
+
+void Folder::check_groups(engine::Engine& engine, const config::Project& project,
+                          const std::vector<engine::Selection>& shaders) {
+  const auto reflection_of = [&](const config::Shader& shader, uint64_t index) {
+    const PermutationRecord* known = record_.find(shader.name)->find(index);
+    return known != nullptr && known->output ? std::optional(known->reflection) : std::nullopt;
+  };
+  record_changed_ |= !project.groups.empty() || !record_.group_problems.empty();
+  record_.group_problems = report_.cancelled ? std::vector<engine::Problem>()
+                                             : find_mismatches(engine, project, shaders, reflection_of);
+  // Groups that lack a shader were not checked.
+  if (!project.groups.empty() && (report_.cancelled || shaders.size() != project.shaders.size()))
+    record_.complete_for.reset();
+}
+
+Hash Folder::bundles_hash() const {
+  return hash_bytes(serialize(request_.hash, record_.index.value_or(Written{}).content, request_.bundles));
+}
+
+bool Folder::are_bundles_current() {
+  if (request_.bundles.empty()) return true;
+  return record_.bundled_for == bundles_hash() &&
+         std::ranges::all_of(record_.bundles, [&](BundleRecord& each) {
+           const std::optional<FileStamp> stamp = each.file.stamp;
+           const bool intact = output::is_intact(each.path, each.file);
+           record_changed_ |= each.file.stamp != stamp;
+           return intact;
+         });
+}
+
+void Folder::update_bundles(const config::Project& project) {
+  const bool is_whole =
+      !report_.cancelled && !has_error(report_.problems) && !has_error(record_.group_problems);
+  if (request_.bundles.empty() || (is_whole && are_bundles_current())) return;
+  record_.bundled_for.reset();
+  record_changed_ = true;
+  if (!is_whole) return remove_packs(request_.bundles);
+  const Result<Index> index = read_index();
+  Result<std::vector<BundleRecord>> written =
+      index ? write_bundles(request_.bundles, project, *index, request_.folder) : failure_of(index);
+  if (!written) return add_error(written.error());
+  record_.bundles = std::move(*written);
+  record_.bundled_for = bundles_hash();
 }
 
 void Folder::remove(const std::string& relative) {
@@ -257,15 +333,20 @@ void Folder::add_to_report(const ShaderRecord& shader, bool skipped) {
 FolderReport Folder::finish() {
   if (record_changed_ && cache_ != nullptr) {
     const int64_t now = wall_clock();
-    forget_if_unsettled(record_.index, now);
+    if (record_.index) forget_if_unsettled(*record_.index, now);
     for (ShaderRecord& shader : record_.shaders) {
-      for (PermutationRecord& each : shader.permutations) forget_if_unsettled(each.output, now);
+      for (PermutationRecord& each : shader.permutations) {
+        if (each.output) forget_if_unsettled(*each.output, now);
+        if (each.reflection_file) forget_if_unsettled(*each.reflection_file, now);
+      }
     }
+    for (BundleRecord& each : record_.bundles) forget_if_unsettled(each.file, now);
     save_record(*cache_, request_.folder, request_.manifest, record_);
   }
   std::vector<engine::Problem> problems;
   for (const Diagnostic& warning : record_.manifest_warnings) problems.push_back({warning});
   std::ranges::move(report_.problems, std::back_inserter(problems));
+  std::ranges::copy(record_.group_problems, std::back_inserter(problems));
   report_.problems = engine::merge_problems(std::move(problems));
   return std::move(report_);
 }

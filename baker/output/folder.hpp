@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "baker/output/bundles.hpp"
 #include "baker/output/index.hpp"
 #include "baker/output/record.hpp"
 #include "support/descriptor.hpp"
@@ -23,11 +24,13 @@ struct FolderRequest {
   std::string folder;
   std::string manifest;
   Hash hash;  ///< From `request_hash`.
+  bool writes_reflections = false;
+  BundleRequest bundles;
 };
 
 struct OwnedFile {
   std::string shader;
-  uint64_t index = 0;
+  std::string path;
   Hash content;
 };
 
@@ -58,6 +61,11 @@ class Folder {
                     const std::vector<engine::Selection>& selections, engine::Control control);
   void publish(const config::Project& project, const std::vector<engine::Selection>& shaders,
                const Index& before, const std::vector<OwnedFile>& owned);
+  void check_groups(engine::Engine& engine, const config::Project& project,
+                    const std::vector<engine::Selection>& shaders);
+  Hash bundles_hash() const;
+  bool are_bundles_current();
+  void update_bundles(const config::Project& project);
   void remove_stale(const std::vector<OwnedFile>& owned, const Index& index, bool index_is_whole);
   void remove(const std::string& relative);
   void write_index(const Index& index);

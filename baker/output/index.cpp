@@ -38,8 +38,13 @@ void append_permutations(std::string& text, const std::string& name, const Index
   const char* separator = "";
   for (const auto& [index, hash] : shader.binaries) {
     text += std::exchange(separator, ",");
-    text += fmt::format("\n        {{\"index\": {}, \"file\": {}\", \"hash\": \"{}\", \"values\": {{", index,
-                        binary_path(quoted_name, index), hash.hex());
+    text += fmt::format("\n        {{\"index\": {}, \"file\": {}\", \"hash\": \"{}\", ", index,
+                        output_path(quoted_name, index, shader.extension), hash.hex());
+    if (const auto reflection = shader.reflections.find(index); reflection != shader.reflections.end()) {
+      text += fmt::format(R"("reflection": {}", "reflection_hash": "{}", )",
+                          output_path(quoted_name, index, reflection_extension), reflection->second.hex());
+    }
+    text += "\"values\": {";
     uint64_t rest = index;
     for (const std::vector<std::string>& axis : members) {
       if (&axis != &members.front()) text += ", ";
@@ -64,6 +69,9 @@ Result<IndexShader> parse_shader(const nlohmann::json& entry) {
     const std::optional<Hash> hash = Hash::from_hex(permutation.at("hash").get<std::string>());
     if (!hash) return fail("a hash is malformed");
     shader.binaries[permutation.at("index")] = *hash;
+    shader.extension = permutation.at("file").get<std::string>().ends_with(".dxil") ? "dxil" : "spv";
+    if (const std::optional<Hash> reflection = Hash::from_hex(permutation.value("reflection_hash", "")))
+      shader.reflections[permutation.at("index")] = *reflection;
   }
   return shader;
 }
@@ -71,7 +79,7 @@ Result<IndexShader> parse_shader(const nlohmann::json& entry) {
 }  // namespace
 
 IndexShader index_entry(const config::Shader& shader) {
-  IndexShader entry{.stage = std::string(name_of(shader.stage))};
+  IndexShader entry{.stage = std::string(name_of(shader.stage)), .extension = extension_of(shader)};
   for (const config::Axis& axis : shader.axes) {
     entry.axes.push_back({.name = axis.name, .default_value = axis.values[axis.default_value].name});
     for (const config::AxisValue& value : axis.values) entry.axes.back().values.push_back(value.name);
@@ -79,8 +87,12 @@ IndexShader index_entry(const config::Shader& shader) {
   return entry;
 }
 
-std::string binary_path(std::string_view shader, uint64_t index) {
-  return fmt::format("{}/{}.spv", shader, index);
+const char* extension_of(const config::Shader& shader) {
+  return shader.options.target == Target::dxil ? "dxil" : "spv";
+}
+
+std::string output_path(std::string_view shader, uint64_t index, std::string_view extension) {
+  return fmt::format("{}/{}.{}", shader, index, extension);
 }
 
 std::string to_json(const Index& index) {

@@ -23,7 +23,9 @@ struct IndexAxis {
 struct IndexShader {
   std::string stage;
   std::vector<IndexAxis> axes;
-  std::map<uint64_t, Hash> binaries;  ///< By permutation index.
+  std::string extension;                 ///< Of its binaries.
+  std::map<uint64_t, Hash> binaries;     ///< By permutation index.
+  std::map<uint64_t, Hash> reflections;  ///< The same, if they are written.
 };
 
 /// By name, so that its text does not depend on the order in which shaders were baked.
@@ -32,8 +34,12 @@ using Index = std::map<std::string, IndexShader>;
 /// An entry with no binaries yet.
 IndexShader index_entry(const config::Shader& shader);
 
+inline constexpr const char* reflection_extension = "json";
+/// "spv" or "dxil".
+const char* extension_of(const config::Shader& shader);
+
 /// Relative to the output folder.
-std::string binary_path(std::string_view shader, uint64_t index);
+std::string output_path(std::string_view shader, uint64_t index, std::string_view extension);
 
 std::string to_json(const Index& index);
 /// Fails for anything that `to_json` would not have written, above all a name that leaves the folder.

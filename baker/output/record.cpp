@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <set>
 
+#include "compiler/frontend/program_identity.hpp"
 #include "compiler/identity.hpp"
 #include "support/serialize.hpp"
 #include "support/system.hpp"
@@ -12,7 +13,7 @@ namespace baker::output {
 namespace {
 
 // The number changes with the layout of `Record`, so that a release never reads another's.
-constexpr std::string_view record_kind = "bake record 2";
+constexpr std::string_view record_kind = "bake record 3";
 constexpr std::string_view last_folder_kind = "last output folder 1";
 
 std::string real_path(const std::string& path) {
@@ -38,6 +39,12 @@ void add_settings(std::set<std::string>& settings, const config::Options& option
   add("fast_math", options.fast_math);
   add("preserve_bindings", options.preserve_bindings);
   add("warnings_as_errors", options.warnings_as_errors);
+  add("invert_y", options.invert_y);
+  add("hlsl_16bit_types", options.hlsl_16bit_types);
+  if (options.compiler) add("compiler", name_of(*options.compiler));
+  if (!options.shader_model.empty()) add("shader_model", options.shader_model);
+  const auto [b, t, s, u] = options.register_shifts;
+  add("register_shifts", fmt::format("{{b: {}, t: {}, s: {}, u: {}}}", b, t, s, u));
   for (const std::string& each : options.lower) add("lower", each);
   for (const std::string& each : options.include_dirs) add("include_dirs", each);
   for (const config::Mount& each : options.mounts) add("mounts", each.prefix + '=' + each.folder);
@@ -45,7 +52,8 @@ void add_settings(std::set<std::string>& settings, const config::Options& option
 }
 
 std::vector<std::string> settings_of(const config::Shader& shader) {
-  std::set<std::string> plain{"source: " + shader.source, fmt::format("stage: {}", name_of(shader.stage))};
+  std::set<std::string> plain{"source: " + shader.source, fmt::format("stage: {}", name_of(shader.stage)),
+                              fmt::format("language: {}", name_of(shader.language))};
   add_settings(plain, shader.options);
   std::set<std::string> settings = plain;
   for (const config::Override& each : shader.overrides) {
@@ -102,10 +110,13 @@ std::optional<std::string> last_folder(cache::Cache& cache, const std::string& m
 }
 
 Hash request_hash(const std::string& manifest, std::string_view manifest_text, const std::string& profile,
-                  bool strict) {
+                  bool strict, bool writes_reflections) {
+  std::vector<std::string> programs;
+  for (const Compiler each : {Compiler::dxc, Compiler::slangc, Compiler::glslang_validator})
+    programs.push_back(locate_program(each));
   // The path as typed is part of the messages that a record keeps.
   return hash_bytes(serialize(stamp_of(own_program), compiler_identity_hash(), manifest, real_path(manifest),
-                              hash_bytes(manifest_text), profile, strict));
+                              hash_bytes(manifest_text), profile, strict, writes_reflections, programs));
 }
 
 Ingredients ingredients_of(const config::Shader& shader, std::vector<engine::KnownFile> inputs) {

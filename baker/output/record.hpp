@@ -28,6 +28,8 @@ struct PermutationRecord {
   bool unoptimized = false;
   Hash key;
   std::optional<Written> output;
+  Hash reflection;
+  std::optional<Written> reflection_file;
 };
 
 /// All that goes into a shader's keys.
@@ -46,12 +48,19 @@ struct ShaderRecord {
   std::string name;
   Hash request;  ///< Of the bake that made this record.
   std::string source;
+  std::string extension;
   Ingredients ingredients;
   std::vector<Change> changes;                  ///< Since the record before.
   std::vector<PermutationRecord> permutations;  ///< By ascending index.
   std::vector<engine::Problem> problems;
 
   const PermutationRecord* find(uint64_t index) const;
+};
+
+/// A pack, a header or the like.
+struct BundleRecord {
+  std::string path;
+  Written file;
 };
 
 struct Record {
@@ -61,6 +70,9 @@ struct Record {
   std::vector<ShaderRecord> shaders;  ///< By name.
   std::optional<Written> index;
   std::optional<Hash> indexed_for;  ///< The request and the shaders that the index was last written for.
+  std::vector<engine::Problem> group_problems;
+  std::vector<BundleRecord> bundles;
+  std::optional<Hash> bundled_for;  ///< The request, the index and the flags that they were made from.
 
   ShaderRecord* find(std::string_view name);
   ShaderRecord& find_or_add(const std::string& name);
@@ -75,7 +87,7 @@ std::optional<std::string> last_folder(cache::Cache& cache, const std::string& m
 
 /// Stands for all that decides a bake besides the shaders' files: the manifest, the flags and baker itself.
 Hash request_hash(const std::string& manifest, std::string_view manifest_text, const std::string& profile,
-                  bool strict);
+                  bool strict, bool writes_reflections);
 
 Ingredients ingredients_of(const config::Shader& shader, std::vector<engine::KnownFile> inputs);
 std::vector<Change> changes_between(const Ingredients& before, const Ingredients& after);

@@ -15,7 +15,8 @@ class Survey : public engine::BinarySink {
  public:
   explicit Survey(Fact (*examine)(std::string_view)) : examine_(examine) {}
 
-  bool wants(size_t, const Hash& binary) override {
+  bool wants(size_t, const engine::Outcome& outcome) override {
+    const Hash& binary = outcome.binary;
     const std::scoped_lock lock(mutex_);
     return !facts_.contains(binary);
   }

@@ -1,10 +1,11 @@
 #include "compiler/frontend/glslang.hpp"
 
-#include <glslang/Public/ResourceLimits.h>
+#define ENABLE_HLSL  // Without it, the header hides what the library has for HLSL.
 #include <glslang/Public/ShaderLang.h>
 #include <glslang/SPIRV/GlslangToSpv.h>
 #include <glslang/build_info.h>
 
+#include "compiler/frontend/glslang_limits.hpp"
 #include "compiler/frontend/glslang_log.hpp"
 #include "compiler/frontend/source_debug.hpp"
 
@@ -38,34 +39,47 @@ constexpr Environment environments[] = {
     {glslang::EShTargetOpenGL_450, glslang::EShTargetSpv_1_0},
 };
 
-/// glslc's limits, which shaders see as `gl_Max...` constants and as the sizes of built-in arrays.
-TBuiltInResource glslc_limits() {
-  TBuiltInResource limits = *GetDefaultResources();
-  limits.maxAtomicCounterBufferSize = 32;
-  limits.maxComputeUniformComponents = 512;
-  limits.maxDrawBuffers = 8;
-  limits.maxFragmentAtomicCounterBuffers = 0;
-  limits.maxFragmentUniformComponents = 1024;
-  limits.maxFragmentUniformVectors = 256;
-  limits.maxGeometryUniformComponents = 512;
-  limits.maxGeometryVaryingComponents = 60;
-  limits.maxLights = 8;
-  limits.maxTextureCoords = 8;
-  limits.maxTextureImageUnits = 16;
-  limits.maxTextureUnits = 2;
-  limits.maxVaryingFloats = 60;
-  limits.maxVaryingVectors = 15;
-  limits.maxVertexAttribs = 16;
-  limits.maxVertexTextureImageUnits = 16;
-  limits.maxVertexUniformVectors = 256;
-  return limits;
+glslang::EShTargetLanguageVersion spirv_version_of(const CompileOptions& options) {
+  if (!options.front.spirv_minor) return environments[static_cast<size_t>(options.target)].spirv;
+  return static_cast<glslang::EShTargetLanguageVersion>(glslang::EShTargetSpv_1_0 | *options.front.spirv_minor
+                                                                                        << 8);
 }
 
-/// Also starts glslang. It is never shut down, since that frees the tables that took so long to build.
-const TBuiltInResource* start_glslang() {
-  static const TBuiltInResource limits = (glslang::InitializeProcess(), glslc_limits());
-  return &limits;
+EProfile profile_of(const std::optional<ForcedVersion>& version) {
+  if (!version || version->profile.empty()) return ENoProfile;
+  return version->profile == "es"     ? EEsProfile
+         : version->profile == "core" ? ECoreProfile
+                                      : ECompatibilityProfile;
 }
+
+EShMessages rules_of(const CompileOptions& options) {
+  int rules = EShMsgCascadingErrors | EShMsgSpvRules;
+  if (options.target != Target::opengl4_5) rules |= EShMsgVulkanRules;
+  if (options.backend.debug) rules |= EShMsgDebugInfo;
+  if (options.language == Language::hlsl) rules |= EShMsgReadHlsl;
+  if (options.front.hlsl_offsets) rules |= EShMsgHlslOffsets;
+  if (options.front.hlsl_16bit_types) rules |= EShMsgHlslEnable16BitTypes;
+  return static_cast<EShMessages>(rules);
+}
+
+void set_bindings(glslang::TShader& shader, const CompileOptions& options) {
+  const FrontEndOptions& front = options.front;
+  shader.setAutoMapBindings(options.auto_bind);
+  shader.setAutoMapLocations(options.auto_locations);
+  shader.setShiftBinding(glslang::EResImage, front.bases.image);
+  shader.setShiftBinding(glslang::EResSampler, front.bases.sampler);
+  shader.setShiftBinding(glslang::EResTexture, front.bases.texture);
+  shader.setShiftBinding(glslang::EResUbo, front.bases.ubo);
+  shader.setShiftBinding(glslang::EResSsbo, front.bases.ssbo);
+  shader.setShiftBinding(glslang::EResUav, front.bases.uav);
+  shader.setHlslIoMapping(front.hlsl_iomap);
+  shader.setResourceSetBinding(front.register_bindings);
+  if (front.combine_samplers)
+    shader.setTextureSamplerTransformMode(EShTexSampTransUpgradeTextureRemoveSampler);
+}
+
+/// It is never shut down, since that frees the tables that took so long to build.
+void start_glslang() { [[maybe_unused]] static const bool started = glslang::InitializeProcess(); }
 
 /// A `TShader` with the strings that it points to.
 class Shader {
@@ -74,40 +88,46 @@ class Shader {
       : name_(name.c_str()),
         code_(code.c_str()),
         size_(static_cast<int>(code.size())),
-        limits_(start_glslang()),
-        shader_(languages[static_cast<size_t>(options.stage)]) {
-    const bool opengl = options.target == Target::opengl4_5;
-    const Environment& environment = environments[static_cast<size_t>(options.target)];
+        version_(options.front.version),
+        limits_((start_glslang(), glslang_limits(options.front.limits))),
+        shader_(languages[static_cast<size_t>(options.stage)]),
+        rules_(rules_of(options)) {
     shader_.setStringsWithLengthsAndNames(&code_, &size_, &name_, 1);
     shader_.setEntryPoint(options.entry.c_str());
-    if (options.entry != "main") shader_.setSourceEntryPoint("main");
-    shader_.setAutoMapBindings(options.auto_bind);
-    shader_.setAutoMapLocations(options.auto_locations);
-    shader_.setEnvClient(opengl ? glslang::EShClientOpenGL : glslang::EShClientVulkan, environment.client);
-    shader_.setEnvTarget(glslang::EShTargetSpv, environment.spirv);
-    rules_ = static_cast<EShMessages>(EShMsgCascadingErrors | EShMsgSpvRules |
-                                      (opengl ? EShMsgDefault : EShMsgVulkanRules) |
-                                      (options.backend.debug ? EShMsgDebugInfo : EShMsgDefault));
+    if (options.language == Language::glsl && options.entry != "main") shader_.setSourceEntryPoint("main");
+    set_bindings(shader_, options);
+    shader_.setEnvClient(
+        options.target == Target::opengl4_5 ? glslang::EShClientOpenGL : glslang::EShClientVulkan,
+        environments[static_cast<size_t>(options.target)].client);
+    shader_.setEnvTarget(glslang::EShTargetSpv, spirv_version_of(options));
+    if (options.front.hlsl_functionality1) shader_.setEnvTargetHlslFunctionality1();
+    shader_.setInvertY(options.front.invert_y);
+    shader_.setNanMinMaxClamp(options.front.nan_clamp);
   }
 
-  bool parse() { return shader_.parse(limits_, default_glsl_version, false, rules_); }
+  bool parse() {
+    return shader_.parse(&limits_, version(), profile_of(version_), version_.has_value(), false, rules_);
+  }
 
   bool preprocess(std::string& output) {
     glslang::TShader::ForbidIncluder includer;
-    return shader_.preprocess(limits_, default_glsl_version, ENoProfile, false, false, rules_, &output,
-                              includer);
+    return shader_.preprocess(&limits_, version(), profile_of(version_), version_.has_value(), false, rules_,
+                              &output, includer);
   }
 
   glslang::TShader* operator->() { return &shader_; }
   glslang::TShader* get() { return &shader_; }
 
  private:
+  int version() const { return version_ ? static_cast<int>(version_->number) : default_glsl_version; }
+
   const char* name_;
   const char* code_;
   int size_;
-  const TBuiltInResource* limits_;
+  std::optional<ForcedVersion> version_;
+  TBuiltInResource limits_;
   glslang::TShader shader_;
-  EShMessages rules_ = EShMsgDefault;
+  EShMessages rules_;
 };
 
 /// Empty after an error, which is then in `log`.
@@ -132,7 +152,7 @@ Words translate(const SourceText& source, const CompileOptions& options, std::st
 
 }  // namespace
 
-FrontEndResult compile_glsl(const SourceText& source, const CompileOptions& options) {
+FrontEndResult compile_with_glslang(const SourceText& source, const CompileOptions& options) {
   std::string log;
   FrontEndResult result;
   if (options.backend.debug) {
@@ -142,15 +162,8 @@ FrontEndResult compile_glsl(const SourceText& source, const CompileOptions& opti
     result.module = translate(source, options, log);
   }
   result.diagnostics = parse_glslang_log(log, source.name);
-  if (result.module.empty() && !has_errors(result.diagnostics)) {
-    result.diagnostics.push_back({.file = source.name, .message = "glslang failed and gave no reason"});
-  }
-  apply_warning_policy(options.warnings, result.diagnostics);
-  if (has_errors(result.diagnostics)) {
-    result.module.clear();
-  } else if (options.backend.debug) {
+  if (!result.module.empty() && options.backend.debug)
     result.module = with_original_sources(result.module, source.originals);
-  }
   return result;
 }
 

@@ -1,21 +1,12 @@
-// GLSL to SPIR-V by glslang, in this process, set up as glslc sets it up. Any thread may call these.
+// GLSL and HLSL to SPIR-V by glslang, in this process, set up as glslc sets it up. Any thread may call these.
 #pragma once
 
 #include <string>
 #include <vector>
 
-#include "compiler/options.hpp"
-#include "compiler/source/source_text.hpp"
-#include "support/diagnostic.hpp"
+#include "compiler/frontend/front_end.hpp"
 
 namespace baker {
-
-struct FrontEndResult {
-  std::vector<Diagnostic> diagnostics;
-  Words module;  ///< Empty after an error.
-};
-
-FrontEndResult compile_glsl(const SourceText& source, const CompileOptions& options);
 
 /// What glslang's own preprocessor makes of a text with no includes, or its log.
 Result<std::string> preprocess_with_glslang(const std::string& text, const CompileOptions& options);

@@ -6,11 +6,10 @@
 namespace baker {
 namespace {
 
-constexpr std::pair<std::string_view, Severity> prefixes[] = {{"ERROR: ", Severity::error},
-                                                              {"INTERNAL ERROR: ", Severity::error},
-                                                              {"UNIMPLEMENTED: ", Severity::error},
-                                                              {"WARNING: ", Severity::warning},
-                                                              {"NOTE: ", Severity::note}};
+constexpr std::pair<std::string_view, Severity> prefixes[] = {
+    {"ERROR: ", Severity::error},         {"INTERNAL ERROR: ", Severity::error},
+    {"UNIMPLEMENTED: ", Severity::error}, {"WARNING: ", Severity::warning},
+    {"Warning, ", Severity::warning},     {"NOTE: ", Severity::note}};
 
 /// Moves `file:line: ` from the start of `text` into the diagnostic. A file's name may hold colons.
 void take_place(std::string_view& text, Diagnostic& diagnostic) {

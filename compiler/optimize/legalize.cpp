@@ -1,6 +1,7 @@
 // Mends what front ends are known to get wrong, whether or not the module is optimized:
 // - glslang 12 converts a storage-only type to itself, which no conversion may do;
-// - it also marks an RWStructuredBuffer BufferBlock, which SPIR-V 1.4 removed.
+// - it also marks an RWStructuredBuffer BufferBlock, which SPIR-V 1.4 removed;
+// - and where such a buffer is a parameter, it lists the parameter in the entry point's interface.
 #include <algorithm>
 
 #include "compiler/ir/types.hpp"
@@ -23,7 +24,10 @@ bool remove_idle_conversions(Module& module, const Function& function) {
   return changed;
 }
 
-bool replace_buffer_blocks(Module& module) {
+}  // namespace
+
+bool replace_buffer_blocks(PassContext& context) {
+  Module& module = context.module;
   if (module.version < spirv_version(1, 4)) return false;
   std::vector<Id> buffers;
   for (Id id : module.globals) {
@@ -43,10 +47,11 @@ bool replace_buffer_blocks(Module& module) {
   return true;
 }
 
-}  // namespace
-
 bool legalize(PassContext& context) {
-  bool changed = replace_buffer_blocks(context.module);
+  bool changed = false;
+  for (EntryPoint& entry : context.module.entry_points)
+    changed |= std::erase_if(entry.interface,
+                             [&](Id id) { return context.module[id].op == Op::FunctionParameter; }) != 0;
   for (const Function& function : context.module.functions)
     changed |= remove_idle_conversions(context.module, function);
   return changed;

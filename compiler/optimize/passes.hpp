@@ -36,6 +36,8 @@ struct PassContext {
 
 // Over the module.
 bool legalize(PassContext& context);
+/// After inlining, since it follows no pointer into a call.
+bool replace_buffer_blocks(PassContext& context);
 bool strip_shader_debug_info(PassContext& context);
 bool inline_calls(PassContext& context);
 bool localize_globals(PassContext& context);

@@ -52,6 +52,7 @@ class Context {
   uint32_t source_number = 0;  ///< The value of `__FILE__`.
 
   uint32_t version = 110;
+  bool is_hlsl = false;
   std::string_view profile;  ///< As `#version` spells it.
   bool is_es() const { return profile == "es" || version == 100; }
   /// Before GLSL 3.30, `#line` numbers its own line and not the next.

@@ -106,7 +106,7 @@ void Expander::replace_built_in(Token& name) {
 }
 
 Token Expander::resolve_defined(Input& input) {
-  if (!frames_.empty()) {
+  if (!frames_.empty() && !context_.is_hlsl) {
     context_.stop("defined", "cannot use in preprocessor expression when expanded from macros");
   }
   const auto next = [&] { return peek(input) ? take(input) : Token{}; };
@@ -178,7 +178,9 @@ std::vector<Token> Expander::substitute(const Macro& macro, std::vector<Argument
       single = stringify(expanded(arguments[*parameter]));
     } else if (const auto parameter = macro.parameter_index(single)) {
       const bool beside_paste = pasting || (!is_last && body[index + 1].is("##"));
-      operand = beside_paste ? Tokens(arguments[*parameter].raw) : expanded(arguments[*parameter]);
+      // As fxc did, glslang expands the operands of `##` in HLSL.
+      operand = beside_paste && !context_.is_hlsl ? Tokens(arguments[*parameter].raw)
+                                                  : expanded(arguments[*parameter]);
     }
     context_.spend(operand.size() + 1);
     if (!std::exchange(pasting, false)) {

@@ -45,6 +45,20 @@ const SourceFile& FileSet::at(const std::string& path) {
   return file;
 }
 
+const Result<std::optional<FileContent>>& FileSet::bytes_at(const std::string& path) {
+  const std::scoped_lock lock(mutex_);
+  const auto [entry, is_new] = bytes_.try_emplace(path);
+  if (is_new) entry->second = provider_.read(path);
+  return entry->second;
+}
+
+const Program& FileSet::program(Compiler compiler) {
+  const std::scoped_lock lock(mutex_);
+  std::shared_ptr<const Program>& known = programs_[compiler];
+  if (!known) known = find_program(compiler);
+  return *known;
+}
+
 std::vector<std::string> include_candidates(std::string_view header, std::string_view includer,
                                             const SourceRequest& request) {
   std::string name(header.substr(1, header.size() - 2));

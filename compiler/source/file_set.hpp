@@ -1,9 +1,11 @@
 // The files that a preprocessor has seen, and where it looks for an include.
 #pragma once
 
+#include <map>
 #include <mutex>
 #include <unordered_map>
 
+#include "compiler/frontend/program_identity.hpp"
 #include "compiler/source/lexer.hpp"
 #include "compiler/source/preprocessor.hpp"
 
@@ -24,12 +26,18 @@ class FileSet {
   explicit FileSet(FileProvider& provider) : provider_(provider) {}
 
   const SourceFile& at(const std::string& path);
+  /// For a file that is no source text.
+  const Result<std::optional<FileContent>>& bytes_at(const std::string& path);
+  /// Like a file, it stays as it was when first asked for.
+  const Program& program(Compiler compiler);
 
  private:
   FileProvider& provider_;
   std::mutex mutex_;
   std::unordered_map<std::string, SourceFile> files_;
   std::unordered_map<Hash, LexedFile> lexed_;
+  std::unordered_map<std::string, Result<std::optional<FileContent>>> bytes_;
+  std::map<Compiler, std::shared_ptr<const Program>> programs_;
 };
 
 /// The paths to try for `header`, which still has its quotes or angle brackets, in order.

@@ -50,7 +50,7 @@ size_t number_size(std::string_view text) {
       break;
     }
   }
-  return size;
+  return text.starts_with("1.#INF") ? 6 : size;  // HLSL's infinity.
 }
 
 Token lex_string(std::string_view text) {
@@ -60,6 +60,13 @@ Token lex_string(std::string_view text) {
     if (text[size] == '\\' && size + 1 < text.size() && text[size + 1] != '\n') ++size;
   }
   return make_token(text, size, TokenKind::stray);
+}
+
+/// HLSL has these, as numbers.
+Token lex_character(std::string_view text) {
+  const size_t size = text.starts_with("'\\") ? 4 : 3;
+  const bool is_whole = text.size() >= size && text[size - 1] == '\'' && !text.substr(0, size).contains('\n');
+  return is_whole ? make_token(text, size, TokenKind::number) : make_token(text, 1, TokenKind::stray);
 }
 
 Token lex_punctuation(std::string_view text) {
@@ -226,6 +233,7 @@ Token lex_token(std::string_view text) {
   if (is_digit(text[0]) || (text[0] == '.' && text.size() > 1 && is_digit(text[1]))) {
     return make_token(text, number_size(text), TokenKind::number);
   }
+  if (text[0] == '\'') return lex_character(text);
   return text[0] == '"' ? lex_string(text) : lex_punctuation(text);
 }
 

@@ -20,8 +20,10 @@ std::string ask_glslang(const std::string& probe, const CompileOptions& options)
 
 std::string PredefinedMacros::value_of(std::string_view name, const std::string& version,
                                        const CompileOptions& options) {
-  const std::string probe = fmt::format("#version {0}\n#ifdef {1}\n{{ {1} }}\n#endif\n", version, name);
-  const Hash key = hash_bytes(serialize(compiler_identity_hash(), probe, options.stage, options.target));
+  const std::string first_line = options.language == Language::glsl ? "#version " + version : "";
+  const std::string probe = fmt::format("{0}\n#ifdef {1}\n{{ {1} }}\n#endif\n", first_line, name);
+  const Hash key = hash_bytes(
+      serialize(compiler_identity_hash(), probe, options.stage, options.target, options.front.spirv_minor));
   const std::scoped_lock lock(mutex_);
   if (const auto known = answers_.find(key); known != answers_.end()) return known->second;
   std::optional<std::string> answer = memo_.find ? memo_.find(key) : std::nullopt;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/source/output.hpp"
+#include "compiler/source/prepared.hpp"
 #include "compiler/source/prune.hpp"
 #include "compiler/source/translation.hpp"
 #include "support/serialize.hpp"
@@ -63,8 +64,8 @@ class RunMemo {
 };
 
 bool prune_if_allowed(Translation& translation, const SourceRequest& request, const CompileOptions& options) {
-  return request.prune && !options.backend.debug && options.warnings != Warnings::as_errors &&
-         source::prune_functions(translation.tokens);
+  return request.prune && options.language == Language::glsl && !options.backend.debug &&
+         options.warnings != Warnings::as_errors && source::prune_functions(translation.tokens);
 }
 
 std::vector<OriginalFile> originals_of(const Translation& translation) {
@@ -95,6 +96,18 @@ SourceSummary summary_of(Translation& translation, const SourceRequest& request,
   return summary;
 }
 
+/// Empty for a source that goes through our own preprocessor.
+std::optional<source::Prepared> prepare(const SourceRequest& request, const CompileOptions& options,
+                                        source::FileSet& files) {
+  if (const std::string_view conflict = conflict_between(options.language, options.compiler, options.target);
+      !conflict.empty()) {
+    return source::Prepared{{.diagnostics = {{.file = request.path, .message = std::string(conflict)}}}};
+  }
+  if (is_spirv(options.language)) return source::prepare_spirv(request, files);
+  if (options.runs_program()) return source::prepare_for_program(request, options, files);
+  return std::nullopt;
+}
+
 }  // namespace
 
 struct Preprocessor::Shared {
@@ -113,12 +126,18 @@ Preprocessor::~Preprocessor() = default;
 std::shared_ptr<const SourceSummary> Preprocessor::summarize(const SourceRequest& request,
                                                              const CompileOptions& options) {
   if (auto known = shared_->runs.find(request, options)) return known;
+  if (std::optional<source::Prepared> prepared = prepare(request, options, shared_->files)) {
+    prepared->summary.token_hash = prepared->summary.positional_hash = hash_bytes(serialize(prepared->text));
+    return std::make_shared<const SourceSummary>(std::move(prepared->summary));
+  }
   Translation translation(request, options, shared_->files, shared_->predefined);
   return shared_->runs.add(request, options, translation.macros.questions(),
                            summary_of(translation, request, options));
 }
 
 SourceText Preprocessor::text(const SourceRequest& request, const CompileOptions& options) {
+  if (std::optional<source::Prepared> prepared = prepare(request, options, shared_->files))
+    return std::move(prepared->text);
   Translation translation(request, options, shared_->files, shared_->predefined);
   prune_if_allowed(translation, request, options);
   SourceText text{.name = source::quotable_name(translation.context.names[0]),

@@ -11,6 +11,7 @@
 #include "compiler/options.hpp"
 #include "compiler/source/source_text.hpp"
 #include "support/diagnostic.hpp"
+#include "support/file_stamp.hpp"
 #include "support/hash.hpp"
 #include "support/result.hpp"
 
@@ -58,6 +59,12 @@ struct FileRead {
   Hash content;  ///< `hash_bytes` of what the provider gave.
 };
 
+/// Part of one of the user's programs, or with no stamp a place where it was looked for in vain.
+struct ProgramFile {
+  std::string path;
+  std::optional<FileStamp> stamp;
+};
+
 /// How the source used one of the request's macros.
 struct MacroUse {
   uint32_t define = 0;      ///< An index into the request's `defines`.
@@ -82,6 +89,7 @@ struct SourceSummary {
   std::vector<FileRead> files;          ///< The main file first. Filled after an error too.
   std::vector<std::string> missing;     ///< Paths that were tried and held no readable file.
   std::vector<MacroUse> macros;         ///< Only those that were consulted.
+  std::vector<ProgramFile> program_files;
 };
 
 /// Keeps glslang's answers about its predefined macros between runs. Asking glslang costs as much as

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
+
+#include "support/hash.hpp"
 
 namespace baker {
 
@@ -12,11 +15,23 @@ struct OriginalFile {
   bool operator==(const OriginalFile&) const = default;
 };
 
-/// A preprocessed shader. The front end needs no file besides it.
+/// What one of the user's programs needs to preprocess for itself.
+struct ProgramInput {
+  Hash identity;  ///< Of the program that the key was made for.
+  std::vector<OriginalFile> files;
+  std::vector<std::string> defines;  ///< As "NAME=value".
+  std::vector<std::string> include_dirs;
+
+  bool operator==(const ProgramInput&) const = default;
+};
+
+/// A shader whose front end needs no file besides it.
 struct SourceText {
   std::string name;  ///< Of the main file.
-  std::string code;  ///< With `#line` directives, so that messages name the real file and line.
+  /// Preprocessed, with `#line` directives so that messages name the real file and line. Or SPIR-V.
+  std::string code;
   std::vector<OriginalFile> originals;  ///< The files read, main file first; only in debug builds.
+  std::optional<ProgramInput> program;  ///< In place of those two.
 
   bool operator==(const SourceText&) const = default;
 };

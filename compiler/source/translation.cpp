@@ -7,6 +7,8 @@
 namespace baker::source {
 namespace {
 
+constexpr uint32_t hlsl_version = 500;  ///< As glslang counts.
+
 // As `#pragma shader_stage` spells them, in the order of Stage.
 constexpr std::string_view pragma_stage_names[] = {
     "vertex", "tesscontrol", "tesseval",  "geometry", "fragment", "compute", "task",
@@ -67,6 +69,7 @@ Translation::Translation(const SourceRequest& request, const CompileOptions& opt
                                           options);
              }),
       request_(request),
+      options_(options),
       files_(files),
       expander_(context, macros) {
   try {
@@ -85,18 +88,31 @@ void Translation::run() {
     return;
   }
   tokens.reserve(16384);
+  if (options_.language == Language::hlsl) {
+    context.version = hlsl_version;
+    context.is_hlsl = true;
+    macros.allow_reserved_names(true);
+  } else {
+    start_glsl(*main->lexed);
+  }
+  macros.add_requested(request_.defines);
+  process(*main);
+}
+
+void Translation::start_glsl(const LexedFile& main) {
   // The version comes first, since the predefined macros depend on it.
-  const std::vector<Segment>& segments = main->lexed->segments;
-  if (!segments.empty() && segments[0].kind == LineKind::version) {
-    version_segment_ = segments.data();
-    context.move_to(segments[0].line);
-    read_version(main->lexed->tokens_of(segments[0]));
+  if (!main.segments.empty() && main.segments[0].kind == LineKind::version) {
+    version_segment_ = main.segments.data();
+    context.move_to(version_segment_->line);
+    read_version(main.tokens_of(*version_segment_));
+  }
+  if (const std::optional<ForcedVersion>& forced = options_.front.version) {
+    context.version = forced->number;
+    context.profile = forced->profile;
   }
   // glslc turns this on, and it allows file names in the `#line` directives of our output.
   context.line = 0;
   pass_on("#extension GL_GOOGLE_include_directive : enable");
-  macros.add_requested(request_.defines);
-  process(*main);
 }
 
 const SourceFile* Translation::look_up(const std::string& path) {

@@ -30,6 +30,7 @@ class Translation {
   };
 
   void run();
+  void start_glsl(const LexedFile& main);
   const SourceFile* look_up(const std::string& path);
   void name_current_file(std::string_view name);
   void process(const SourceFile& file);
@@ -48,6 +49,7 @@ class Translation {
   void expect_end(std::string_view directive, Tokens rest);
 
   const SourceRequest& request_;
+  const CompileOptions& options_;
   FileSet& files_;
   Expander expander_;
   const Segment* version_segment_ = nullptr;

@@ -208,4 +208,9 @@ std::string_view layout_hash_of(std::string_view reflection) {
   return reflection.substr(before_layout.size(), layout_digits);
 }
 
+std::string_view stage_of_reflection(std::string_view reflection) {
+  constexpr size_t start = before_layout.size() + layout_digits + std::string_view(R"(","stage":")").size();
+  return reflection.size() < start ? "" : reflection.substr(start, reflection.find('"', start) - start);
+}
+
 }  // namespace baker

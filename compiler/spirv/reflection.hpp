@@ -17,5 +17,7 @@ std::string incomplete_reflection(Stage stage, std::string_view entry, std::span
 
 /// The 32 digits of the member "layout", found without parsing. Empty if the text is no reflection.
 std::string_view layout_hash_of(std::string_view reflection);
+/// The member "stage", likewise.
+std::string_view stage_of_reflection(std::string_view reflection);
 
 }  // namespace baker

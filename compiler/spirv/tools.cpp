@@ -44,9 +44,9 @@ Result<void> validate_spirv(std::span<const uint32_t> words, std::optional<Targe
   return {};
 }
 
-Result<std::string> disassemble(std::span<const uint32_t> words) {
-  constexpr uint32_t style = SPV_BINARY_TO_TEXT_OPTION_INDENT | SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES |
-                             SPV_BINARY_TO_TEXT_OPTION_NO_HEADER;
+Result<std::string> disassemble(std::span<const uint32_t> words, Heading heading) {
+  const uint32_t style = SPV_BINARY_TO_TEXT_OPTION_INDENT | SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES |
+                         (heading == Heading::omit ? SPV_BINARY_TO_TEXT_OPTION_NO_HEADER : 0);
   spv_text text = nullptr;
   spv_diagnostic diagnostic = nullptr;
   if (spvBinaryToText(make_context().get(), words.data(), words.size(), style, &text, &diagnostic) !=
@@ -57,10 +57,11 @@ Result<std::string> disassemble(std::span<const uint32_t> words) {
   return std::string(text->str, text->length);
 }
 
-Result<std::vector<uint32_t>> assemble(std::string_view text) {
+Result<std::vector<uint32_t>> assemble(std::string_view text, std::optional<Target> target) {
   spv_binary binary = nullptr;
   spv_diagnostic diagnostic = nullptr;
-  if (spvTextToBinary(make_context().get(), text.data(), text.size(), &binary, &diagnostic) != SPV_SUCCESS) {
+  if (spvTextToBinary(make_context(target).get(), text.data(), text.size(), &binary, &diagnostic) !=
+      SPV_SUCCESS) {
     return failure_from(diagnostic);
   }
   const Owned<spv_binary> owner(binary, spvBinaryDestroy);

@@ -17,8 +17,11 @@ enum class Layouts : bool { unchanged, resized };
 Result<void> validate_spirv(std::span<const uint32_t> words, std::optional<Target> target = std::nullopt,
                             Layouts layouts = Layouts::unchanged);
 
-Result<std::string> disassemble(std::span<const uint32_t> words);
-/// Gives a module of SPIR-V 1.6.
-Result<std::vector<uint32_t>> assemble(std::string_view text);
+/// The comment lines that give the version, the generator and the bound.
+enum class Heading : bool { omit, print };
+
+Result<std::string> disassemble(std::span<const uint32_t> words, Heading heading = Heading::omit);
+/// Gives a module of the target's version, or else of SPIR-V 1.6.
+Result<std::vector<uint32_t>> assemble(std::string_view text, std::optional<Target> target = std::nullopt);
 
 }  // namespace baker::ir

@@ -13,8 +13,12 @@ add_library(baker_client STATIC
   src/http.c
   src/json.c
   src/listener.c
+  src/mapped_file.c
   src/objects.c
+  src/pack.c
+  src/pack_format.c
   src/sockets.c
+  src/spirv_decoder.c
   src/text.c
   src/threads.c
   src/watcher.c
@@ -24,3 +28,14 @@ target_include_directories(baker_client PUBLIC include)
 target_link_libraries(baker_client PRIVATE Threads::Threads $<$<PLATFORM_ID:Windows>:ws2_32>)
 # An editor's plug-in is a shared library.
 set_target_properties(baker_client PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
+
+option(BAKER_CLIENT_ZSTD "Read compressed packs, if zstd is found" ON)
+if(BAKER_CLIENT_ZSTD)
+  find_path(BAKER_ZSTD_INCLUDE_DIR zstd.h)
+  find_library(BAKER_ZSTD_LIBRARY NAMES zstd zstd_static)
+  if(BAKER_ZSTD_INCLUDE_DIR AND BAKER_ZSTD_LIBRARY)
+    target_compile_definitions(baker_client PRIVATE BAKER_CLIENT_ZSTD)
+    target_include_directories(baker_client SYSTEM PRIVATE ${BAKER_ZSTD_INCLUDE_DIR})
+    target_link_libraries(baker_client PRIVATE ${BAKER_ZSTD_LIBRARY})
+  endif()
+endif()

@@ -122,7 +122,7 @@ TEST_CASE("manifest: a mistake gets its line, its column and a suggestion") {
             "1:11: error: unknown optimization goal 'fast'; choose from none, size, performance"},
            {"target: vulkan1.9\nshaders: {a.frag: }",
             "1:9: error: unknown target 'vulkan1.9'; choose from vulkan1.0, vulkan1.1, vulkan1.2, vulkan1.3, "
-            "vulkan1.4, opengl4.5"},
+            "vulkan1.4, opengl4.5, dxil"},
            {"shaders:\n  a.frag:\n  exclude:",
             "3:3: error: 'exclude' is a key of a shader; indent it below one"},
            {"lower: [int46]\nshaders: {a.frag: }",
@@ -152,9 +152,9 @@ TEST_CASE("manifest: mistakes in a shader are all reported") {
   const ManifestFolder folder;
   const std::string axes = "permutations: {LIT: bool, TYPE: [f16, f32]},\n";
   for (const auto& [settings, expected] : Cases{
-           {"language: hlsl,\ncompiler: dxc",
-            "2:11: error: language 'hlsl' is not supported; the only one is 'glsl'\n"
-            "3:11: error: compiler 'dxc' is not supported; the only one is 'glslang'"},
+           {"language: hsl,\ncompiler: dxcc",
+            "2:11: error: unknown language 'hsl'; did you mean 'hlsl'?\n"
+            "3:11: error: unknown compiler 'dxcc'; did you mean 'dxc'?"},
            {"stage: fragment", "2:8: error: unknown stage 'fragment'; did you mean 'frag'?"},
            {"permutations: {A: boolean}",
             "2:19: error: an axis is 'bool', 'flag' or a list such as [0, 1, 2]; did you mean 'bool'?"},

@@ -60,8 +60,10 @@ TEST_CASE("schema: has the keys that the parser takes, and the parser reads each
         manifest[json::json_pointer(level.place)][key] = value;
         return folder.messages(manifest.dump());
       };
-      for (const json& value : property.value("enum", property.at("examples")))
-        CHECK(messages_with(value).empty());
+      for (const json& value : property.value("enum", property.at("examples"))) {
+        const bool suits_glsl = value != "dxil" && value != "dxc" && value != "slangc";
+        CHECK((suits_glsl ? messages_with(value).empty() : !messages_with(value).contains("unknown")));
+      }
       // No key takes this, so a key that the parser ignored would show.
       CHECK(messages_with(json::parse("[[[]]]")).contains("error"));
     }

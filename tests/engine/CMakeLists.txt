@@ -6,7 +6,6 @@ baker_add_tests(engine
     engine_test.cpp
     incremental_test.cpp
     inspect_test.cpp
-    project.cpp
   LIBRARIES
     baker_output
     nlohmann_json::nlohmann_json

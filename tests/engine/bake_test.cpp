@@ -2,7 +2,7 @@
 #include <filesystem>
 
 #include "support/hash.hpp"
-#include "tests/engine/project.hpp"
+#include "tests/harness/project.hpp"
 
 using namespace baker;
 using namespace baker::test;

@@ -9,7 +9,7 @@
 #include "compiler/job.hpp"
 #include "config/manifest.hpp"
 #include "support/parallel.hpp"
-#include "tests/engine/project.hpp"
+#include "tests/harness/project.hpp"
 
 using namespace baker;
 using namespace baker::engine;

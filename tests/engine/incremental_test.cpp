@@ -9,7 +9,7 @@
 
 #include "baker/engine/project_files.hpp"
 #include "support/descriptor.hpp"
-#include "tests/engine/project.hpp"
+#include "tests/harness/project.hpp"
 #include "tests/harness/seeds.hpp"
 
 using namespace baker;

@@ -1,6 +1,6 @@
 #include <catch2/catch.hpp>
 
-#include "tests/engine/project.hpp"
+#include "tests/harness/project.hpp"
 
 using namespace baker::test;
 

@@ -1,4 +1,7 @@
-add_library(baker_test_main STATIC scratch.cpp)
+find_package(nlohmann_json CONFIG REQUIRED)
+
+add_library(baker_test_main STATIC project.cpp scratch.cpp)
+target_link_libraries(baker_test_main PRIVATE nlohmann_json::nlohmann_json)
 if(Catch2_VERSION VERSION_LESS 3)
   target_sources(baker_test_main PRIVATE main.cpp)
   target_link_libraries(baker_test_main PUBLIC baker_support Catch2::Catch2)
@@ -21,8 +24,6 @@ target_link_libraries(baker_test_shaders
   PUBLIC baker_settings Vulkan::Vulkan
   PRIVATE glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits SPIRV-Tools-opt)
 baker_uses_glslang(spirv.cpp)
-
-find_package(nlohmann_json CONFIG REQUIRED)
 
 # For tests that start `baker serve`.
 add_library(baker_test_daemon STATIC running_daemon.cpp)

@@ -129,7 +129,7 @@ TEST_CASE("reflection: the example's agrees with spirv-cross, pruned or whole, a
       CHECK(Json::parse(pruned.reflection) == whole);
 
       const Binary plain =
-          run_backend(compile_glsl(job.source, job.options).module, job.options.backend, job.variants)
+          run_backend(run_front_end(job.source, job.options).module, job.options.backend, job.variants)
               .at(0)
               .value();
       CHECK((plain.words == pruned.words));

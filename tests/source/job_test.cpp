@@ -3,7 +3,8 @@
 #include <catch2/catch.hpp>
 #include <set>
 
-#include "baker/cli/glslc_arguments.hpp"
+#include "baker/glslc/call.hpp"
+#include "baker/glslc/reproduce.hpp"
 #include "compiler/frontend/glslang.hpp"
 #include "compiler/identity.hpp"
 #include "support/serialize.hpp"
@@ -23,7 +24,7 @@ void change_each_field(T& value, const std::function<void()>& changed) {
     const T before = value;
     if constexpr (std::is_same_v<T, bool>) {
       value = !value;
-    } else if constexpr (std::is_enum_v<T>) {
+    } else if constexpr (std::is_enum_v<T> || std::is_integral_v<T>) {
       value = value == T{} ? T{1} : T{};
     } else if constexpr (std::is_same_v<T, std::string>) {
       value += 'x';
@@ -42,7 +43,7 @@ Job job_for(test::MemoryFiles files, const CompileOptions& options) {
 }
 
 std::string front_end_assembly(const Job& job) {
-  const FrontEndResult result = compile_glsl(job.source, job.options);
+  const FrontEndResult result = run_front_end(job.source, job.options);
   INFO((result.diagnostics.empty() ? "" : to_string(result.diagnostics[0])));
   REQUIRE_FALSE(result.module.empty());
   REQUIRE(test::validation_errors(result.module).empty());
@@ -177,14 +178,15 @@ TEST_CASE("glslc arguments: those written for a request are read back as that re
     for (std::string& name : sent.backend.lower) name = "all";
     if (pass_names().empty()) sent.backend.skip_passes.clear();
     for (std::string& name : sent.backend.skip_passes) name = pass_names()[0];
-    const cli::GlslcCall call =
-        cli::parse_glslc_arguments(cli::glslc_arguments(request, sent, variant)).value();
-    CompileOptions received = call.options;
-    received.stage = call.inputs.at(0).stage.value();
-    CHECK(received == sent);
-    CHECK(call.variant == variant);
+    sent.backend.always_inlines = false;  // It follows `language`.
+    if (sent.front.version) sent.front.version = {450, "core"};
+    if (!sent.front.register_bindings.empty()) sent.front.register_bindings = {"t0", "1", "2"};
+    for (ResourceLimit& limit : sent.front.limits) limit = {"MaxLights", -3};
+    const glslc::Call call = glslc::parse_call(glslc::arguments_for(request, sent, variant)).value();
+    CHECK(call.recipe.options_for(call.inputs.at(0), call.inputs[0].stage.value()) == sent);
+    CHECK(call.recipe.variant == variant);
     CHECK(call.inputs[0].path == "./-odd name");
-    CHECK(serialize(call.request) ==
+    CHECK(serialize(call.recipe.request) ==
           serialize(SourceRequest{"", {{"A", "x = 1"}, {"B", ""}}, {"lib dir"}, {{"/P", "../p"}}}));
   };
   change_each_field(options, round_trip);

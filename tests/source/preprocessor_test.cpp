@@ -38,7 +38,7 @@ SourceSummary summarize(MemoryFiles files, const SourceRequest& request = {"main
 std::string error_places(MemoryFiles files, const SourceRequest& request = {"main"}) {
   std::string places;
   for (const Diagnostic& each :
-       compile_glsl(Preprocessor(files).text(request, fragment), fragment).diagnostics) {
+       run_front_end(Preprocessor(files).text(request, fragment), fragment).diagnostics) {
     if (each.message.contains("undeclared")) places += fmt::format("{}:{} ", each.file, each.line);
   }
   return places;

@@ -13,7 +13,7 @@ SourceText text_of(const std::string& body, bool prune, const CompileOptions& op
 }
 
 Words module_of(const SourceText& text, const CompileOptions& options) {
-  const FrontEndResult result = compile_glsl(text, options);
+  const FrontEndResult result = run_front_end(text, options);
   INFO((result.diagnostics.empty() ? "" : to_string(result.diagnostics[0])));
   REQUIRE_FALSE(result.module.empty());
   return result.module;
@@ -101,7 +101,7 @@ TEST_CASE("prune: an edit to an uncalled function leaves the token hash alone") 
 
 TEST_CASE("prune: a stray word before an uncalled function is not dropped with it") {
   const SourceText text = text_of("oops\nfloat unused() { return 1.0; } void main() {}", true, {});
-  CHECK(has_errors(compile_glsl(text, {}).diagnostics));
+  CHECK(has_errors(run_front_end(text, {}).diagnostics));
 }
 
 TEST_CASE("prune: nothing is dropped from debug builds, with warnings as errors, or from unbalanced text") {

@@ -52,11 +52,11 @@ bool compare(const fs::path& root, SourceRequest request, const CompileOptions& 
   request.prune = false;
   CHECK(test::code_tokens(preprocessor.text(request, options).code) ==
         test::code_tokens(preprocess_with_glslang(reference, options).value()));
-  const Words expected = compile_glsl({request.path, reference}, options).module;
+  const Words expected = run_front_end({request.path, reference}, options).module;
   CHECK_FALSE(expected.empty());
-  CHECK((compile_glsl(preprocessor.text(request, options), options).module == expected));
+  CHECK((run_front_end(preprocessor.text(request, options), options).module == expected));
   request.prune = true;
-  CHECK((compile_glsl(preprocessor.text(request, options), options).module == expected));
+  CHECK((run_front_end(preprocessor.text(request, options), options).module == expected));
   return preprocessor.summarize(request, options)->pruned;
 }
 

@@ -6,16 +6,6 @@ struct BakerClient {
   BkrWatcher* watcher;
 };
 
-/// Returns whether there is no error.
-static bool hand_over(const BakerError* error, const BakerError** out) {
-  if (out) {
-    *out = error;
-  } else {
-    baker_error_release(error);
-  }
-  return !error;
-}
-
 /// Copies a struct that starts with its size. One from a newer header is taken if it uses no newer field.
 static const BakerError* copy_sized(void* copy, size_t known_size, const void* given, const char* type) {
   size_t size = 0;
@@ -45,12 +35,12 @@ static const BakerError* set_up(BakerClient* client, const BakerOptions* given) 
 BakerClient* baker_client_create(const BakerOptions* options, const BakerError** error) {
   BakerClient* client = calloc(1, sizeof *client);
   if (!client || !bkr_network_start()) {
-    hand_over(client ? BKR_ERROR(BAKER_ERROR_SYSTEM, "the system has no sockets") : bkr_out_of_memory(),
-              error);
+    bkr_hand_over(client ? BKR_ERROR(BAKER_ERROR_SYSTEM, "the system has no sockets") : bkr_out_of_memory(),
+                  error);
     free(client);
     return NULL;
   }
-  if (hand_over(set_up(client, options), error)) return client;
+  if (bkr_hand_over(set_up(client, options), error)) return client;
   baker_client_destroy(client);
   return NULL;
 }
@@ -93,7 +83,7 @@ const BakerShader* baker_fetch(BakerClient* client, const BakerRequest* request,
   if (!fetched.error) fetched.error = bkr_find_daemon(&client->search, limit, &address);
   if (!fetched.error) fetched = bkr_fetch(&address, target.data, NULL, limit);
   free(target.data);
-  hand_over(fetched.error, error);
+  bkr_hand_over(fetched.error, error);
   return fetched.shader;
 }
 
@@ -106,7 +96,7 @@ BakerWatch* baker_watch(BakerClient* client, const BakerRequest* request, const 
     failure = bkr_watcher_add(client->watcher, request->shader, target.data, current, user_data, &watch);
   }
   free(target.data);
-  hand_over(failure, error);
+  bkr_hand_over(failure, error);
   return watch;
 }
 

@@ -63,6 +63,10 @@ char* bkr_json_string(BkrText value);
 
 // objects.c
 
+/// Memory for a shader or an error, with one reference. NULL without memory.
+void* bkr_allocate_object(size_t size);
+/// Gives the error to a caller who wants it. Returns whether there is none.
+bool bkr_hand_over(const BakerError* error, const BakerError** out);
 /// The message is the strings joined, up to a NULL.
 const BakerError* bkr_join_error(BakerErrorKind kind, const char* const* parts);
 #define BKR_ERROR(kind, ...) bkr_join_error(kind, (const char* const[]){__VA_ARGS__, NULL})

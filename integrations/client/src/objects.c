@@ -11,7 +11,7 @@ typedef union Header {
 
 static const BakerError out_of_memory = {BAKER_ERROR_SYSTEM, "out of memory", NULL};
 
-static void* allocate(size_t size) {
+void* bkr_allocate_object(size_t size) {
   Header* header = malloc(sizeof *header + size);
   if (!header) return NULL;
   header->references = 1;
@@ -46,7 +46,8 @@ static const char* place(char** room, BkrText text) {
 }
 
 const BakerShader* bkr_shader_create(BkrText code, BkrText reflection, BkrText tag, BkrText layout) {
-  BakerShader* shader = allocate(sizeof *shader + code.size + reflection.size + tag.size + layout.size + 4);
+  BakerShader* shader =
+      bkr_allocate_object(sizeof *shader + code.size + reflection.size + tag.size + layout.size + 4);
   if (!shader) return NULL;
   char* room = (char*)(shader + 1);
   shader->code = (const void*)place(&room, code);  // First, where it is aligned.
@@ -58,12 +59,21 @@ const BakerShader* bkr_shader_create(BkrText code, BkrText reflection, BkrText t
   return shader;
 }
 
+bool bkr_hand_over(const BakerError* error, const BakerError** out) {
+  if (out) {
+    *out = error;
+  } else {
+    baker_error_release(error);
+  }
+  return !error;
+}
+
 const BakerError* bkr_out_of_memory(void) { return &out_of_memory; }
 
 const BakerError* bkr_join_error(BakerErrorKind kind, const char* const* parts) {
   BkrBuffer message = {0};
   for (; *parts; ++parts) bkr_append(&message, bkr_text(*parts));
-  BakerError* error = message.failed ? NULL : allocate(sizeof *error + message.size + 1);
+  BakerError* error = message.failed ? NULL : bkr_allocate_object(sizeof *error + message.size + 1);
   if (error) {
     char* room = (char*)(error + 1);
     *error = (BakerError){kind, place(&room, bkr_view(&message)), NULL};
@@ -85,7 +95,7 @@ const BakerError* bkr_error_from_json(BakerErrorKind kind, BkrText object, const
 
   // The strings are distinct parts of `object`, and none grows. There are four to a diagnostic.
   const size_t strings_size = object.size + strlen(fallback) + 2 + 4 * count;
-  BakerError* error = allocate(sizeof *error + count * sizeof(BakerDiagnostic) + strings_size);
+  BakerError* error = bkr_allocate_object(sizeof *error + count * sizeof(BakerDiagnostic) + strings_size);
   if (!error) return &out_of_memory;
   BakerDiagnostic* diagnostics = (BakerDiagnostic*)(error + 1);
   char* room = (char*)(diagnostics + count);

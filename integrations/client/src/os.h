@@ -71,6 +71,11 @@ void bkr_unlock(BkrMonitor* monitor);
 void bkr_await(BkrMonitor* monitor, uint64_t deadline);
 void bkr_notify_all(BkrMonitor* monitor);
 
+// mapped_file.c
+
+BkrFault bkr_map_file(const char* path, const void** data, size_t* size);
+void bkr_unmap_file(const void* data, size_t size);
+
 // address_files.c. Free the paths.
 
 /// NULL where no daemon can have left one.

@@ -32,6 +32,7 @@ typedef enum BakerErrorKind {
   BAKER_ERROR_TIMEOUT = 6,
   BAKER_ERROR_PROTOCOL = 7,  ///< The answer is not one that the daemon should give.
   BAKER_ERROR_SYSTEM = 8,    ///< No memory, thread or socket was to be had.
+  BAKER_ERROR_PACK = 9,      ///< A pack cannot be opened, is damaged, or is from a newer release.
   BAKER_ERROR_MAX_ENUM = 0x7fffffff
 } BakerErrorKind;
 
@@ -54,7 +55,7 @@ typedef struct BakerError {
 
 /// A permutation's binary, and the reflection that belongs to it.
 typedef struct BakerShader {
-  const uint32_t* code;    ///< SPIR-V.
+  const uint32_t* code;    ///< SPIR-V, or DXIL.
   size_t code_size;        ///< In bytes.
   const char* reflection;  ///< JSON, with a NUL after it.
   size_t reflection_size;

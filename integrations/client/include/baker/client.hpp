@@ -1,4 +1,4 @@
-// Owning handles for client.h, which has the contracts. C++11; nothing here allocates or throws.
+// Owning handles for client.h and pack.h, which have the contracts. C++11; nothing here allocates or throws.
 #pragma once
 
 #include <initializer_list>
@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "client.h"
+#include "pack.h"
 
 namespace baker {
 namespace client {
@@ -122,6 +123,46 @@ class Client {
     void operator()(BakerClient* client) const noexcept { baker_client_destroy(client); }
   };
   std::unique_ptr<BakerClient, Destroy> client_;
+};
+
+/// An empty one holds nothing.
+class Pack {
+ public:
+  Pack() noexcept = default;
+  explicit Pack(BakerPack* adopted) noexcept : pack_(adopted) {}
+
+  static Result<Pack> open(const char* path) noexcept {
+    const BakerError* error = nullptr;
+    BakerPack* pack = baker_pack_open(path, &error);
+    return {Pack(pack), Error::adopt(error)};
+  }
+
+  static Result<Pack> from_memory(const void* data, size_t size) noexcept {
+    const BakerError* error = nullptr;
+    BakerPack* pack = baker_pack_from_memory(data, size, &error);
+    return {Pack(pack), Error::adopt(error)};
+  }
+
+  explicit operator bool() const noexcept { return pack_ != nullptr; }
+  BakerPack* get() const noexcept { return pack_.get(); }
+
+  Result<Shader> shader(const char* name, uint64_t index) const noexcept {
+    const BakerError* error = nullptr;
+    const BakerShader* found = baker_pack_get(get(), name, index, &error);
+    return {Shader::adopt(found), Error::adopt(error)};
+  }
+
+  /// By a key from a generated header.
+  template <class Key>
+  Result<Shader> shader(const Key& key) const noexcept {
+    return shader(Key::name(), key.index());
+  }
+
+ private:
+  struct Close {
+    void operator()(BakerPack* pack) const noexcept { baker_pack_close(pack); }
+  };
+  std::unique_ptr<BakerPack, Close> pack_;
 };
 
 }  // namespace client

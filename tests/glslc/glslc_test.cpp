@@ -58,7 +58,7 @@ TEST_CASE("glslc: the stage comes from the flag, the pragma or the extension, in
   CHECK(glslc(folder, {"-S", "-o-", "a.vert"}).out.contains("OpEntryPoint GLCompute"));
   CHECK(glslc(folder, {"-E", "a.vert"}).out.contains("shared int x;"));
   folder.write("b.glsl", "#version 450\nvoid main() {}");
-  CHECK(glslc(folder, {"b.glsl"}).err.contains("has no stage"));
+  CHECK(glslc(folder, {"b.glsl"}).err.contains("no -fshader-stage"));
   const Outcome piped =
       folder.run({"sh", "-c", "\"$0\" glslc -fshader-stage=vert -S -o - - < b.glsl", program_path("baker")});
   CHECK(piped.out.contains("OpEntryPoint Vertex"));
@@ -145,18 +145,22 @@ TEST_CASE("glslc: Make and Ninja read a depfile with awkward names, also after a
 TEST_CASE("glslc: a call that cannot be honoured is refused with status 1") {
   const auto [arguments, message] = GENERATE(table<Words, std::string>({
       {Words{"-c"}, "no input files"},
-      {Words{"a.vert", "-finvert-y"}, "unsupported argument: '-finvert-y'"},
-      {Words{"a.vert", "-O2"}, "unsupported argument: '-O2'"},
+      {Words{"a.vert", "-mfmt=wgsl"}, "invalid value 'wgsl'"},
+      {Words{"a.vert", "-S", "-mfmt=c"}, "-mfmt is for binaries"},
+      {Words{"a.vert", "-std=451"}, "expected a version"},
+      {Words{"a.vert", "-flimit=MaxLites 3"}, "invalid resource limit: MaxLites"},
+      {Words{"a.vert", "-fresource-set-binding", "t0", "1"}, "expected a register, a set and a binding"},
+      {Words{"-xhlsl", "a.vert", "--compiler=dxc", "-fnan-clamp"}, "not for dxc"},
+      {Words{"a.vert", "-O2"}, "unknown argument: '-O2'"},
       {Words{"a.vert", "-D", "X"}, "argument to '-D' is missing"},
       {Words{"a.vert", "-o"}, "argument to '-o' is missing"},
-      {Words{"a.vert", "-x", "hlsl"}, "only glsl"},
+      {Words{"a.vert", "-x", "metal"}, "expected one of glsl, hlsl"},
       {Words{"a.vert", "--target-env=metal"}, "invalid value 'metal'"},
       {Words{"a.vert", "--lower", "all,magic"}, "there is no 'magic'"},
       {Words{"a.vert", "--constant=x=1"}, "expected a number"},
       {Words{"a.vert", "-MF", "a.d"}, "need -M"},
       {Words{"a.vert", "b.vert"}, "linking multiple files"},
       {Words{"-c", "a.vert", "b.vert", "-o", "x"}, "cannot specify -o"},
-      {Words{"a.hlsl", "-fshader-stage=vert"}, "only GLSL"},
       {Words{"absent.vert"}, "cannot open"},
   }));
   const Outcome outcome = glslc(Scratch(), arguments);

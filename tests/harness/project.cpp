@@ -1,4 +1,4 @@
-#include "tests/engine/project.hpp"
+#include "tests/harness/project.hpp"
 
 #include <filesystem>
 #include <nlohmann/json.hpp>

@@ -1,0 +1,74 @@
+// glslc's command line. Nothing here needs the compiler, so that baker-glslc can do without it.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "compiler/source/preprocessor.hpp"
+
+namespace baker::glslc {
+
+/// When several are asked for, the last in this list wins.
+enum class Mode : uint8_t {
+  link,
+  compile,
+  assemble,
+  preprocess,
+  list_dependencies,
+  help,
+  version,
+  show_limits
+};
+
+/// In the order of `-mfmt`'s words: bin, c, num.
+enum class Format : uint8_t { binary, c_list, numbers };
+
+inline constexpr const char* standard_input_name = "<stdin>";
+
+/// A file, and what the flags before it say of it.
+struct Input {
+  std::string path;  ///< "-" for standard input.
+  std::optional<Stage> stage;
+  Language language = Language::glsl;
+  std::string entry;
+};
+
+struct StageBindings {
+  BindingBases bases;
+  std::vector<std::string> registers;
+};
+
+/// What decides an input's binary, besides the input.
+struct Recipe {
+  SourceRequest request;  ///< Without a path.
+  CompileOptions options{.backend = {.optimize = Optimize::none}};
+  std::optional<Compiler> compiler;
+  std::vector<StageBindings> bindings = std::vector<StageBindings>(std::size(stage_names));
+  Variant variant;
+  bool strict = false;
+
+  CompileOptions options_for(const Input& input, Stage stage) const;
+};
+
+struct Call {
+  Mode mode = Mode::link;
+  std::vector<Input> inputs;
+  Recipe recipe;
+  std::string output;
+  std::optional<Format> format;
+  std::optional<uint32_t> max_id_bound;
+  bool write_depfile = false;
+  std::string depfile;
+  std::string depfile_target;
+  std::string cache;
+  bool no_cache = false;
+};
+
+/// The names of limits, passes and lowerings are not checked here.
+Result<Call> parse_call(std::span<const std::string> words);
+
+std::string help_text();
+
+}  // namespace baker::glslc

@@ -1,0 +1,37 @@
+// baker-glslc. Loading the compiler takes longer than a cache hit does, so this program is built without it.
+// Whatever it cannot answer by a shortcut, `baker glslc` does in its place.
+#include "baker/glslc/shortcut.hpp"
+#include "cache/location.hpp"
+#include "support/process.hpp"
+#include "support/system.hpp"
+
+namespace baker::glslc {
+namespace {
+
+/// The exit status, if the call is answered.
+std::optional<int> answer(std::span<const std::string> words, const std::string& baker) {
+  const Result<Call> call = parse_call(words);
+  if (!call) return report(call.error());
+  if (call->no_cache) return std::nullopt;
+  // It changes nothing, and leaves any trouble with the cache for `baker glslc` to meet and to report.
+  cache::Cache cache(cache::chosen_path(call->cache), {}, cache::Repairs::no);
+  const std::optional<Shortcut> shortcut = Shortcut::of(*call, baker, &cache);
+  std::optional<Compiled> compiled = shortcut ? shortcut->take() : std::nullopt;
+  if (!compiled) return std::nullopt;
+  Outputs outputs(*call);
+  outputs.deliver(call->inputs.front(), std::move(*compiled));
+  return outputs.finish();
+}
+
+}  // namespace
+}  // namespace baker::glslc
+
+int main(int count, char** arguments) try {
+  using namespace baker;
+  std::vector<std::string> words{beside_own_program("baker"), "glslc"};
+  words.insert(words.end(), arguments + 1, arguments + count);
+  if (const std::optional<int> status = glslc::answer(std::span(words).subspan(2), words[0])) return *status;
+  return glslc::report(replace_process(words));
+} catch (const std::exception& error) {
+  return baker::glslc::report({error.what()});
+}

@@ -1,0 +1,128 @@
+#include "baker/glslc/outputs.hpp"
+
+#include <cstdio>
+#include <filesystem>
+
+#include "support/files.hpp"
+
+namespace baker::glslc {
+namespace {
+
+constexpr size_t bound_word = 3;
+
+/// In the working folder. Only the extensions of the six classic stages stay in the name.
+std::string default_output(const std::string& input, Mode mode) {
+  const std::optional<Stage> stage = stage_by_extension(input);
+  const std::filesystem::path path(input);
+  const std::string base = stage && *stage <= Stage::comp ? path.filename() : path.stem();
+  return base + (mode == Mode::assemble ? ".spvasm" : ".spv");
+}
+
+/// As Make and Ninja both read it.
+Result<std::string> escape_for_make(std::string_view path) {
+  std::string escaped;
+  for (const char c : path) {
+    if (c == '\n' || c == '\r') return fail("a list of dependencies cannot hold a path with a line break");
+    if (c == ' ' || c == '#' || c == ':') escaped += '\\';
+    if (c == '$') escaped += '$';
+    escaped += c;
+  }
+  return escaped;
+}
+
+Result<void> write_output(const std::string& path, std::string_view content) {
+  if (path != "-") return replace_file(path, content);
+  if (std::fwrite(content.data(), 1, content.size(), stdout) != content.size()) {
+    return fail("cannot write to standard output");
+  }
+  return {};
+}
+
+uint32_t word_at(std::string_view binary, size_t position) {
+  uint32_t word = 0;
+  binary.copy(reinterpret_cast<char*>(&word), sizeof word, position * sizeof word);
+  return word;
+}
+
+std::string as_numbers(std::string_view binary, Format format) {
+  std::string text;
+  for (size_t at = 0; at < binary.size() / sizeof(uint32_t); ++at)
+    text += fmt::format("{}0x{:08x}", at == 0 ? "" : at % 4 == 0 ? ",\n" : ",", word_at(binary, at));
+  return format == Format::c_list ? '{' + text + "}\n" : text + '\n';
+}
+
+}  // namespace
+
+std::optional<Stage> stage_by_extension(std::string_view path) {
+  const size_t dot = path.rfind('.');
+  return dot == std::string_view::npos ? std::nullopt : parse_name<Stage>(stage_names, path.substr(dot + 1));
+}
+
+int report(const Error& error) {
+  fmt::print(stderr, "glslc: error: {}\n", error.message);
+  return 1;
+}
+
+void Outputs::deliver(const Input& input, const Result<Compiled>& compiled) {
+  const Result<void> written = compiled ? write(input, *compiled) : failure_of(compiled);
+  if (!written) report(written.error());
+  failed_ |= !written;
+}
+
+Result<void> Outputs::write(const Input& input, const Compiled& compiled) {
+  for (const Diagnostic& diagnostic : compiled.diagnostics) {
+    fmt::print(stderr, "{}\n", to_string(diagnostic));
+    warnings_ += diagnostic.severity == Severity::warning;
+    errors_ += diagnostic.severity == Severity::error;
+  }
+  const std::string path = output_path(input);
+  if (call_.write_depfile) {
+    const std::string depfile = call_.depfile.empty() ? path + ".d" : call_.depfile;
+    if (Result<void> written = write_dependencies(depfile, input, compiled); !written) return written;
+  }
+  if (has_errors(compiled.diagnostics)) return {};
+  if (call_.mode == Mode::list_dependencies)
+    return write_dependencies(call_.depfile.empty() ? path : call_.depfile, input, compiled);
+  if (call_.max_id_bound && call_.mode <= Mode::compile &&
+      word_at(compiled.output, bound_word) > *call_.max_id_bound)
+    return fail("'{}': its ids go past the bound of {}", input.path, *call_.max_id_bound);
+  const Format format = call_.format.value_or(Format::binary);
+  return write_output(path, format == Format::binary ? compiled.output : as_numbers(compiled.output, format));
+}
+
+std::string Outputs::output_path(const Input& input) const {
+  if (!call_.output.empty()) return call_.output;
+  if (call_.mode >= Mode::preprocess) return "-";
+  return call_.mode == Mode::link ? "a.spv" : default_output(input.path, call_.mode);
+}
+
+Result<void> Outputs::write_dependencies(const std::string& path, const Input& input,
+                                         const Compiled& compiled) const {
+  const bool output_is_target = call_.write_depfile && !call_.output.empty();
+  // As in GCC, the value of -MT is taken as already escaped.
+  Result<std::string> rule = call_.depfile_target;
+  if (rule->empty())
+    rule = escape_for_make(output_is_target ? call_.output : default_output(input.path, call_.mode));
+  if (!rule) return failure_of(rule);
+  *rule += ':';
+  for (const std::string& file : compiled.files) {
+    const Result<std::string> escaped = escape_for_make(file);
+    if (!escaped) return failure_of(escaped);
+    if (file != standard_input_name) *rule += ' ' + *escaped;
+  }
+  return write_output(path, *rule + '\n');
+}
+
+int Outputs::finish() const {
+  const auto counted = [](size_t count, const char* noun) {
+    return count == 0 ? "" : fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+  };
+  if (warnings_ + errors_ != 0) {
+    fmt::print(stderr, "{}{}{} generated.\n", counted(warnings_, "warning"),
+               warnings_ && errors_ ? " and " : "", counted(errors_, "error"));
+  }
+  if (std::fflush(stdout) != 0) return report({"cannot write to standard output"});
+  return failed_ || errors_ != 0 ? 1 : 0;
+}
+
+}  // namespace baker::glslc

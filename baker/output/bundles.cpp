@@ -1,0 +1,70 @@
+#include "baker/output/bundles.hpp"
+
+#include <filesystem>
+
+#include "baker/output/binary_files.hpp"
+#include "baker/output/headers.hpp"
+#include "baker/output/pack.hpp"
+#include "support/files.hpp"
+
+namespace baker::output {
+namespace {
+
+/// In 64-bit words, which align it, and compile far sooner than bytes.
+std::string embedded(std::string_view pack, const std::string& name) {
+  std::string text = fmt::format(R"({0}
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {{
+#endif
+extern const size_t {1}_pack_size;
+extern const uint64_t {1}_pack[];
+const size_t {1}_pack_size = {2};
+const uint64_t {1}_pack[] = {{)",
+                                 generated_notice, name, pack.size());
+  for (size_t at = 0; at < pack.size(); at += sizeof(uint64_t)) {
+    uint64_t word = 0;
+    pack.copy(reinterpret_cast<char*>(&word), sizeof word, at);
+    text += fmt::format("{}{:#x},", at % 64 == 0 ? "\n" : "", word);
+  }
+  return text + "\n};\n#ifdef __cplusplus\n}\n#endif\n";
+}
+
+}  // namespace
+
+Result<std::vector<BundleRecord>> write_bundles(const BundleRequest& request, const config::Project& project,
+                                                const Index& index, const std::string& folder) {
+  std::vector<std::pair<std::string, std::string>> files;
+  for (const std::string& path : request.headers) {
+    Result<std::string> text =
+        (path.ends_with(".h") ? c_header : cpp_header)(project, request.name, !request.embed.empty());
+    if (!text) return failure_of(text);
+    files.emplace_back(path, std::move(*text));
+  }
+  if (!request.pack.empty() || !request.embed.empty()) {
+    Result<std::string> pack = make_pack(index, folder, request.compress);
+    if (!pack) return failure_of(pack);
+    if (!request.embed.empty()) files.emplace_back(request.embed, embedded(*pack, request.name));
+    if (!request.pack.empty()) files.emplace_back(request.pack, std::move(*pack));
+  }
+  std::vector<BundleRecord> records;
+  for (const auto& [path, bytes] : files) {
+    Result<Written> file = Written{hash_bytes(bytes)};
+    if (!is_intact(path, *file)) file = write_output(path, bytes, file->content);
+    if (!file) return failure_of(file);
+    records.push_back({path, *file});
+  }
+  return records;
+}
+
+void remove_packs(const BundleRequest& request) {
+  for (const auto& [path, start] : {std::pair(request.pack, pack_magic), {request.embed, generated_notice}}) {
+    std::error_code ignored;
+    if (std::filesystem::is_regular_file(path, ignored) && read_file(path).value_or("").starts_with(start))
+      std::filesystem::remove(path, ignored);
+  }
+}
+
+}  // namespace baker::output

@@ -1,0 +1,76 @@
+#include "baker/output/header_names.hpp"
+
+#include <fmt/core.h>
+
+#include <cctype>
+
+namespace baker::output {
+namespace {
+
+/// The keywords of both languages, lower-case macros of common headers, and the members of a key.
+constexpr std::string_view reserved =
+    " alignas alignof and and_eq asm auto bitand bitor bool break case catch char char16_t char32_t char8_t "
+    "class "
+    "co_await co_return co_yield compl concept const const_cast consteval constexpr constinit continue "
+    "decltype "
+    "default delete do double dynamic_cast else enum explicit export extern false float for friend goto if "
+    "inline "
+    "int long mutable namespace new noexcept not not_eq nullptr operator or or_eq private protected public "
+    "register "
+    "reinterpret_cast requires restrict return short signed sizeof static static_assert static_cast struct "
+    "switch "
+    "template this thread_local throw true try typedef typeid typename typeof union unsigned using virtual "
+    "void "
+    "volatile wchar_t while xor xor_eq complex errno far interface linux near small stderr stdin stdout unix "
+    "axes index name std ";
+
+bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
+char to_upper(char letter) { return static_cast<char>(std::toupper(static_cast<unsigned char>(letter))); }
+
+}  // namespace
+
+std::string snake_case_part(std::string_view text) {
+  std::string words = text.size() > 1 && text[0] == '-' && is_digit(text[1]) ? "minus" : "";
+  unsigned char previous = 0;
+  for (const unsigned char letter : text) {
+    const bool starts_word = !std::isalnum(previous) || (std::islower(previous) && std::isupper(letter));
+    previous = letter;
+    if (!std::isalnum(letter)) continue;
+    if (starts_word && !words.empty()) words += '_';
+    words += static_cast<char>(std::tolower(letter));
+  }
+  return words.empty() ? "none" : words;
+}
+
+std::string snake_case(std::string_view text) {
+  const std::string words = snake_case_part(text);
+  if (is_digit(words[0])) return 'v' + words;
+  return reserved.contains(' ' + words + ' ') ? words + '_' : words;
+}
+
+std::string upper_case(std::string identifier) {
+  for (char& letter : identifier) letter = to_upper(letter);
+  return identifier;
+}
+
+std::string camel_case(std::string_view identifier) {
+  std::string words;
+  char previous = '_';
+  for (const char letter : identifier) {
+    if (letter != '_') words += previous == '_' ? to_upper(letter) : letter;
+    previous = letter;
+  }
+  return words;
+}
+
+std::string string_literal(std::string_view text) {
+  std::string literal = "\"";
+  for (const unsigned char letter : text) {
+    // Two question marks may start a trigraph.
+    const bool is_plain = letter >= ' ' && letter <= '~' && letter != '"' && letter != '\\' && letter != '?';
+    literal += is_plain ? std::string(1, static_cast<char>(letter)) : fmt::format("\\{:03o}", letter);
+  }
+  return literal + '"';
+}
+
+}  // namespace baker::output

@@ -1,0 +1,19 @@
+// From a manifest's words to identifiers and string literals that are safe in C and C++.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace baker::output {
+
+/// "post/blur.frag" gives "post_blur_frag". It is never empty, a keyword, or led by a digit.
+std::string snake_case(std::string_view text);
+/// The same for a part that follows a prefix, and so may be a keyword or start with a digit.
+std::string snake_case_part(std::string_view text);
+std::string upper_case(std::string identifier);
+/// "post_blur_frag" gives "PostBlurFrag".
+std::string camel_case(std::string_view identifier);
+
+std::string string_literal(std::string_view text);
+
+}  // namespace baker::output

@@ -1,0 +1,22 @@
+// The names that files have in the folder where one of the user's programs runs.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace baker {
+
+/// A relative path without "..", for a normalized path of any kind.
+std::string name_of_copy(std::string_view path);
+std::string name_of_original(std::string_view copy);
+
+/// What the copy of `includer` calls the copy of `included`.
+std::string way_between(std::string_view includer, std::string_view included);
+
+/// A name that no copy has, and that the program will repeat in its complaint.
+std::string name_for_missing(std::string_view header);
+/// The header behind such a name, if the message holds one.
+std::optional<std::string> missing_header_in(std::string_view message);
+
+}  // namespace baker

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "compiler/options.hpp"
+#include "compiler/source/source_text.hpp"
+
+namespace baker {
+
+/// The words after the name of `options.compiler` that compile `source` into the file `output`.
+std::vector<std::string> program_arguments(const SourceText& source, const CompileOptions& options,
+                                           const std::string& output);
+
+}  // namespace baker

@@ -1,0 +1,22 @@
+// Which dxc, slangc or glslangValidator the user has, and what tells it from any other build of it.
+#pragma once
+
+#include <memory>
+
+#include "compiler/source/preprocessor.hpp"
+
+namespace baker {
+
+struct Program {
+  std::string path;
+  Result<Hash> identity;  ///< Of its bytes, its own libraries and its version. Or why it cannot be used.
+  std::vector<ProgramFile> files;
+};
+
+/// The path in its variable, such as BAKER_DXC, or else on PATH. Empty when there is none.
+std::string locate_program(Compiler compiler);
+
+/// As it is now. The files are hashed again only when their stamps have changed.
+std::shared_ptr<const Program> find_program(Compiler compiler);
+
+}  // namespace baker

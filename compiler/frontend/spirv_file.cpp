@@ -1,0 +1,25 @@
+// A finished module, or its assembly, as a source.
+#include "compiler/frontend/front_end.hpp"
+#include "compiler/spirv/tools.hpp"
+
+namespace baker {
+namespace {
+
+Result<Words> read_and_check(const SourceText& source, const CompileOptions& options) {
+  Result<Words> module =
+      options.language == Language::spirv ? words_of(source.code) : ir::assemble(source.code, options.target);
+  if (!module || !options.backend.validate) return module;
+  // Passes may turn a module that means nothing into one that is valid.
+  const Result<void> valid = ir::validate_spirv(*module, options.target);
+  return valid ? module : fail("invalid SPIR-V: {}", valid.error().message);
+}
+
+}  // namespace
+
+FrontEndResult load_spirv(const SourceText& source, const CompileOptions& options) {
+  Result<Words> module = read_and_check(source, options);
+  if (module) return {.module = std::move(*module)};
+  return {.diagnostics = {{.file = source.name, .message = module.error().message}}};
+}
+
+}  // namespace baker

@@ -1,0 +1,201 @@
+// dxc and slangc preprocess for themselves, with macros and rules of their own. So that the key still covers
+// all that they read, they run in a folder that holds copies of the files found here and nothing else. Every
+// include is followed, in whatever branch it stands: one too many costs a compile, and one too few is an
+// error, never a stale binary. A name that could lead out of that folder is rewritten.
+#include <algorithm>
+#include <filesystem>
+#include <unordered_set>
+
+#include "compiler/frontend/copied_files.hpp"
+#include "compiler/source/prepared.hpp"
+
+namespace baker::source {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr size_t max_files = 4096;
+
+bool could_lead_out(std::string_view name) {
+  return name.starts_with('/') || name.contains("..") || name.contains('\\');
+}
+
+bool starts_import(const Token& token) {
+  return token.is("import") || token.is("__import") || token.is("__include") || token.is("implementing");
+}
+
+std::string_view unquoted(const Token& token) { return token.text().substr(1, token.size - 2); }
+
+/// Replaces some tokens of a file, in their order, and keeps its lines.
+class Rewriter {
+ public:
+  explicit Rewriter(std::string_view text) : rest_(text) {}
+
+  void replace(const Token& token, std::string_view name) {
+    for (; line_ < token.line; ++line_) copy(rest_.find('\n') + 1);
+    const size_t at = rest_.substr(0, rest_.find('\n')).rfind(token.text());
+    if (at == std::string_view::npos) {
+      failed_line = token.line;
+      return;
+    }
+    copy(at);
+    rest_.remove_prefix(token.size);
+    text_ += fmt::format("\"{}\"", name);
+  }
+
+  std::string finish() && { return std::move(text_.append(rest_)); }
+
+  uint32_t failed_line = 0;  ///< Of a token that a line continuation cuts in two.
+
+ private:
+  void copy(size_t size) {
+    text_.append(rest_.substr(0, size));
+    rest_.remove_prefix(size);
+  }
+
+  std::string_view rest_;
+  std::string text_;
+  uint32_t line_ = 1;
+};
+
+class Gatherer {
+ public:
+  Gatherer(const SourceRequest& request, const CompileOptions& options, FileSet& files)
+      : request_(request), options_(options), files_(files) {}
+
+  Prepared run() && {
+    const SourceFile* main = look_up(request_.path);
+    if (main == nullptr && summary().diagnostics.empty())
+      error(request_.path, 0, "cannot open the file: it does not exist");
+    for (size_t at = 0; at < found_.size() && summary().diagnostics.empty(); ++at) copy(*found_[at]);
+    if (main != nullptr) prepared_.text.name = name_of_copy(main->name);
+    for (const std::string& folder : request_.include_dirs)
+      input_.include_dirs.push_back(name_of_copy(fs::path(folder).lexically_normal().string()));
+    add_defines();
+    prepared_.text.program = std::move(input_);
+    return std::move(prepared_);
+  }
+
+ private:
+  SourceSummary& summary() { return prepared_.summary; }
+
+  void error(const std::string& file, uint32_t line, std::string message) {
+    summary().diagnostics.push_back({.file = file, .line = line, .message = std::move(message)});
+  }
+
+  const SourceFile* look_up(const std::string& path) {
+    const SourceFile& file = files_.at(path);
+    if (!seen_.insert(&file).second) return file.lexed ? &file : nullptr;
+    if (file.unreadable) error(file.name, 0, file.unreadable->message);
+    if (!file.lexed) {
+      summary().missing.push_back(path);
+      return nullptr;
+    }
+    summary().files.push_back({path, file.content});
+    const auto twin = std::ranges::find(found_, file.name, &SourceFile::name);
+    if (twin == found_.end()) {
+      found_.push_back(&file);
+    } else if ((*twin)->content != file.content) {
+      error(file.name, 0, fmt::format("through a link, {} is another file than {}", path, (*twin)->path));
+    }
+    if (found_.size() > max_files)
+      error(file.name, 0, fmt::format("includes lead past the limit of {} files", max_files));
+    return &file;
+  }
+
+  const SourceFile* search(std::string_view header, const SourceFile& includer) {
+    for (const std::string& path : include_candidates(header, includer.path, request_)) {
+      if (const SourceFile* file = look_up(path)) return file;
+    }
+    return nullptr;
+  }
+
+  /// `token` is a name in quotes or angle brackets.
+  void follow(const Token& token, const SourceFile* file, const SourceFile& includer, Rewriter& rewriter) {
+    // glslangValidator looks nowhere for a name in angle brackets.
+    if (!could_lead_out(unquoted(token)) && (file == nullptr || token.text().starts_with('"'))) return;
+    if (file == nullptr) return rewriter.replace(token, name_for_missing(unquoted(token)));
+    rewriter.replace(token, way_between(includer.name, file->name));
+  }
+
+  /// `import a.b_c;` is a/b_c.slang or a/b-c.slang.
+  void follow_import(Tokens rest, const SourceFile& importer, Rewriter& rewriter) {
+    const bool is_quoted = rest.front().kind == TokenKind::string;
+    std::string name(is_quoted ? unquoted(rest.front()) : "");
+    for (size_t at = 0;
+         !is_quoted && at < rest.size() && (at % 2 ? rest[at].is('.') : rest[at].is_identifier()); ++at)
+      name += at % 2 ? "/" : rest[at].text();
+    if (!name.ends_with(".slang")) name += ".slang";
+    const SourceFile* plain = search('"' + name + '"', importer);
+    std::ranges::replace(name, '_', '-');
+    const SourceFile* dashed = search('"' + name + '"', importer);
+    if (is_quoted) follow(rest.front(), plain ? plain : dashed, importer, rewriter);
+  }
+
+  void follow_tokens(Tokens tokens, const SourceFile& file, Rewriter& rewriter) {
+    for (size_t at = 0; at + 2 < tokens.size(); ++at) {
+      const Tokens rest = tokens.subspan(at + 1);
+      if (options_.compiler == Compiler::slangc && starts_import(tokens[at]))
+        follow_import(rest, file, rewriter);
+      if (!tokens[at].is("__has_include")) continue;
+      if (rest[1].kind == TokenKind::string) follow(rest[1], search(rest[1].text(), file), file, rewriter);
+      std::string angled;
+      for (size_t part = 1; rest[1].is('<') && part < rest.size() && !angled.ends_with('>'); ++part)
+        angled += rest[part].text();
+      if (angled.ends_with('>')) search(angled, file);
+    }
+  }
+
+  void copy(const SourceFile& file) {
+    const LexedFile& lexed = *file.lexed;
+    if (lexed.error) return error(file.name, lexed.error->line, lexed.error->message);
+    Rewriter rewriter(lexed.text);
+    for (const Segment& segment : lexed.segments) {
+      const Tokens tokens = lexed.tokens_of(segment);
+      if (segment.kind != LineKind::include || tokens.empty()) {
+        follow_tokens(tokens, file, rewriter);
+      } else if (tokens[0].kind == TokenKind::header_name) {
+        follow(tokens[0], search(tokens[0].text(), file), file, rewriter);
+      } else {
+        rewriter.replace(tokens[0], name_for_missing("(a macro, which is followed only for glslang)"));
+      }
+    }
+    if (rewriter.failed_line != 0)
+      error(file.name, rewriter.failed_line, "write the included name on one line");
+    summary().token_count += static_cast<uint32_t>(lexed.tokens.size());
+    input_.files.push_back({name_of_copy(file.name), std::move(rewriter).finish()});
+  }
+
+  void add_defines() {
+    for (uint32_t at = 0; at < request_.defines.size(); ++at) {
+      const auto& [name, value] = request_.defines[at];
+      if (value) input_.defines.push_back(name + '=' + *value);
+      summary().macros.push_back({.define = at, .value_read = true});  // For all that we know.
+    }
+  }
+
+  const SourceRequest& request_;
+  const CompileOptions& options_;
+  FileSet& files_;
+  std::unordered_set<const SourceFile*> seen_;
+  std::vector<const SourceFile*> found_;
+  ProgramInput input_;
+  Prepared prepared_;
+};
+
+}  // namespace
+
+Prepared prepare_for_program(const SourceRequest& request, const CompileOptions& options, FileSet& files) {
+  Prepared prepared = Gatherer(request, options, files).run();
+  const Program* program = &files.program(options.compiler);
+  prepared.summary.program_files = program->files;
+  if (program->identity) {
+    prepared.text.program->identity = *program->identity;
+  } else {
+    prepared.summary.diagnostics.push_back(
+        {.file = request.path, .message = program->identity.error().message});
+  }
+  return prepared;
+}
+
+}  // namespace baker::source

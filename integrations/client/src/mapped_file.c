@@ -1,0 +1,59 @@
+#include "os.h"
+
+#ifdef _WIN32
+
+#include <stdlib.h>
+#include <windows.h>
+
+static HANDLE open_for_reading(const char* path) {
+  const int count = MultiByteToWideChar(CP_UTF8, 0, path, -1, NULL, 0);
+  wchar_t* wide = calloc((size_t)count + 1, sizeof *wide);
+  if (!wide) return INVALID_HANDLE_VALUE;
+  MultiByteToWideChar(CP_UTF8, 0, path, -1, wide, count);
+  const HANDLE file =
+      CreateFileW(wide, GENERIC_READ, FILE_SHARE_READ | FILE_SHARE_DELETE, NULL, OPEN_EXISTING, 0, NULL);
+  free(wide);
+  return file;
+}
+
+BkrFault bkr_map_file(const char* path, const void** data, size_t* size) {
+  const HANDLE file = open_for_reading(path);
+  if (file == INVALID_HANDLE_VALUE) return (BkrFault)GetLastError();
+  LARGE_INTEGER length;
+  const HANDLE mapping =
+      GetFileSizeEx(file, &length) ? CreateFileMappingW(file, NULL, PAGE_READONLY, 0, 0, NULL) : NULL;
+  *data = mapping ? MapViewOfFile(mapping, FILE_MAP_READ, 0, 0, 0) : NULL;
+  const BkrFault fault = *data ? 0 : (BkrFault)GetLastError();
+  if (*data) *size = (size_t)length.QuadPart;
+  if (mapping) CloseHandle(mapping);
+  CloseHandle(file);
+  return fault;
+}
+
+void bkr_unmap_file(const void* data, size_t size) {
+  (void)size;
+  UnmapViewOfFile(data);
+}
+
+#else
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+BkrFault bkr_map_file(const char* path, const void** data, size_t* size) {
+  const int file = open(path, O_RDONLY | O_CLOEXEC);
+  if (file < 0) return errno;
+  struct stat status;
+  *size = fstat(file, &status) == 0 ? (size_t)status.st_size : 0;
+  *data = mmap(NULL, *size, PROT_READ, MAP_PRIVATE, file, 0);
+  const BkrFault fault = *data == MAP_FAILED ? errno : 0;
+  close(file);
+  return fault;
+}
+
+void bkr_unmap_file(const void* data, size_t size) { munmap((void*)(uintptr_t)data, size); }
+
+#endif

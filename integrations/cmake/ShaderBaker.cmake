@@ -1,0 +1,78 @@
+# shaderbaker_add_shaders, as docs/cmake.md describes it. find_package and add_subdirectory both include this.
+
+set(SHADERBAKER_EXECUTABLE "" CACHE FILEPATH "A baker that runs on this machine, in place of the one that comes along")
+
+function(shaderbaker_add_shaders target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "EMBED;PACK;COMPRESS;REFLECTION" "MANIFEST;PROFILE;OUTPUT_DIRECTORY" "OPTIONS")
+  if(NOT arg_MANIFEST OR DEFINED arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "usage: shaderbaker_add_shaders(<target> MANIFEST <file> [PROFILE <name>] "
+      "[OUTPUT_DIRECTORY <dir>] [EMBED] [PACK] [COMPRESS] [REFLECTION] [OPTIONS <flag>...])")
+  endif()
+  if(SHADERBAKER_EXECUTABLE)
+    set(baker "${SHADERBAKER_EXECUTABLE}")
+  elseif(TARGET ShaderBaker::baker)
+    set(baker "$<TARGET_FILE:ShaderBaker::baker>")
+  else()
+    message(FATAL_ERROR "When cross-compiling, set SHADERBAKER_EXECUTABLE to a baker that runs on this machine")
+  endif()
+  get_filename_component(manifest "${arg_MANIFEST}" ABSOLUTE BASE_DIR "${CMAKE_CURRENT_SOURCE_DIR}")
+
+  # Configurations may differ in their profile, and may be built at the same time.
+  get_property(is_multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+  set(per_config "")
+  if(is_multi_config)
+    set(per_config "/$<CONFIG>")
+  endif()
+  set(generated "${CMAKE_CURRENT_BINARY_DIR}/${target}.generated${per_config}")
+  if(NOT arg_OUTPUT_DIRECTORY)
+    set(output "${CMAKE_CURRENT_BINARY_DIR}/${target}.baked${per_config}")
+  elseif(arg_OUTPUT_DIRECTORY MATCHES "\\$<")
+    set(output "${arg_OUTPUT_DIRECTORY}")
+  else()
+    get_filename_component(output "${arg_OUTPUT_DIRECTORY}" ABSOLUTE BASE_DIR "${CMAKE_CURRENT_BINARY_DIR}")
+    string(APPEND output "${per_config}")
+  endif()
+
+  string(MAKE_C_IDENTIFIER "${target}" name)
+  set(products "${generated}/${target}.h" "${generated}/${target}.hpp")
+  set(flags --namespace ${name} --header "${generated}/${target}.h" --header "${generated}/${target}.hpp")
+  if(arg_PROFILE)
+    list(APPEND flags "$<$<BOOL:${arg_PROFILE}>:--profile=${arg_PROFILE}>")
+  endif()
+  foreach(switch COMPRESS REFLECTION)
+    string(TOLOWER "--${switch}" flag)
+    if(arg_${switch})
+      list(APPEND flags ${flag})
+    endif()
+  endforeach()
+  if(arg_PACK)
+    list(APPEND flags --pack "${output}/${target}.pack")
+    list(APPEND products "${output}/${target}.pack")
+  endif()
+  if(arg_EMBED)
+    set(source "${generated}/${target}_pack.cpp")
+    if(CMAKE_C_COMPILER_LOADED)
+      set(source "${generated}/${target}_pack.c")
+    endif()
+    list(APPEND flags --embed "${source}")
+    list(APPEND products "${source}")
+  endif()
+
+  # It runs in every build, which takes milliseconds. A depfile could not tell of a new file that shadows an
+  # include or matches a glob, nor of one that was saved during the bake.
+  add_custom_target(${target}_bake ALL
+    COMMAND "${baker}" bake -m "${manifest}" -o "${output}" ${flags} ${arg_OPTIONS}
+    BYPRODUCTS ${products} "${output}/index.json"
+    COMMENT "Baking ${target}"
+    COMMAND_EXPAND_LISTS VERBATIM)
+
+  if(arg_EMBED)
+    add_library(${target} STATIC "${source}")
+    set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  else()
+    add_library(${target} INTERFACE "${manifest}")  # With a source, it can be built by name.
+  endif()
+  add_dependencies(${target} ${target}_bake)
+  target_include_directories(${target} INTERFACE "$<BUILD_INTERFACE:${generated}>")
+  set_target_properties(${target} PROPERTIES SHADERBAKER_OUTPUT_DIRECTORY "${output}")
+endfunction()

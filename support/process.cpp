@@ -1,0 +1,111 @@
+#include "support/process.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <filesystem>
+#include <sstream>
+#include <system_error>
+
+#include "support/descriptor.hpp"
+#include "support/file_stamp.hpp"
+#include "support/system.hpp"
+
+namespace baker {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr size_t most_output_bytes = 16 << 20;
+constexpr int not_started = 127;  ///< As in a shell.
+
+Error cannot_run(const std::string& program) {
+  return {fmt::format("cannot run {}: {}", program, std::generic_category().message(errno))};
+}
+
+std::vector<char*> argument_vector(std::span<const std::string> words) {
+  std::vector<char*> pointers;
+  for (const std::string& word : words) pointers.push_back(const_cast<char*>(word.c_str()));
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+/// Runs after a fork in a process with threads, so it makes only system calls.
+[[noreturn]] void become(char* const* arguments, const char* folder, int output) {
+  ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+  sigset_t none;
+  ::sigemptyset(&none);
+  ::sigprocmask(SIG_SETMASK, &none, nullptr);
+  ::dup2(output, STDOUT_FILENO);
+  ::dup2(output, STDERR_FILENO);
+  ::dup2(::open("/dev/null", O_RDONLY), STDIN_FILENO);
+  ::close_range(STDERR_FILENO + 1, ~0U, 0);
+  if (::chdir(folder) == 0) ::execv(arguments[0], arguments);
+  ::_exit(not_started);
+}
+
+/// Returns whether the other end closed in time.
+bool read_all(int pipe, Clock::time_point deadline, std::string& output) {
+  while (true) {
+    const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now()).count();
+    pollfd watched{.fd = pipe, .events = POLLIN};
+    if (left <= 0 || TEMP_FAILURE_RETRY(::poll(&watched, 1, static_cast<int>(left))) == 0) return false;
+    char buffer[1 << 14];
+    const ssize_t count = TEMP_FAILURE_RETRY(::read(pipe, buffer, sizeof buffer));
+    if (count <= 0) return true;
+    if (output.size() < most_output_bytes) output.append(buffer, count);
+  }
+}
+
+}  // namespace
+
+Result<Finished> run_program(std::span<const std::string> words, std::chrono::seconds time_limit,
+                             const std::string& folder) {
+  const std::vector<char*> arguments = argument_vector(words);
+  int ends[2];
+  if (::access(arguments[0], X_OK) != 0 || ::pipe2(ends, O_CLOEXEC) != 0)
+    return std::unexpected(cannot_run(words[0]));
+  const Descriptor reading(ends[0]);
+  Descriptor writing(ends[1]);
+  const int process = ::fork();
+  if (process < 0) return std::unexpected(cannot_run(words[0]));
+  if (process == 0) become(arguments.data(), folder.c_str(), writing.number());
+  writing = Descriptor();
+
+  Finished finished;
+  const bool in_time = read_all(reading.number(), Clock::now() + time_limit, finished.output);
+  if (!in_time) ::kill(process, SIGKILL);
+  int status = 0;
+  if (TEMP_FAILURE_RETRY(::waitpid(process, &status, 0)) < 0) return std::unexpected(cannot_run(words[0]));
+  if (!in_time) return fail("{} was stopped after {} s", words[0], time_limit.count());
+  finished.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+  return finished;
+}
+
+Error replace_process(std::span<const std::string> words) {
+  ::execv(words[0].c_str(), argument_vector(words).data());
+  return cannot_run(words[0]);
+}
+
+std::vector<std::string> places_on_path(const std::string& name) {
+  if (name.contains('/')) return {std::filesystem::absolute(name)};
+  std::vector<std::string> places;
+  std::istringstream folders(environment("PATH"));
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    if (folder.starts_with('/')) places.push_back(std::filesystem::path(folder) / name);
+  }
+  return places;
+}
+
+std::optional<std::string> find_on_path(const std::string& name) {
+  for (std::string& place : places_on_path(name)) {
+    if (stamp_of(place)) return std::move(place);
+  }
+  return std::nullopt;
+}
+
+}  // namespace baker

@@ -1,0 +1,1 @@
+const vec4 tone = vec4(0.25);

@@ -1,0 +1,122 @@
+// Builds the project in consumer/ with real generators and compilers.
+#include <catch2/catch.hpp>
+#include <filesystem>
+
+#include "tests/harness/scratch.hpp"
+
+namespace baker::test {
+namespace {
+
+namespace fs = std::filesystem;
+using Words = std::vector<std::string>;
+
+struct Consumer : Scratch {
+  Consumer() { fs::copy(source_path("tests/cmake/consumer"), path("my game"), fs::copy_options::recursive); }
+
+  std::string must(const Words& command) const {
+    const Outcome outcome = run(command);
+    INFO(outcome.out + outcome.err);
+    REQUIRE(outcome.status == 0);
+    return outcome.out;
+  }
+
+  void configure(Words flags) const {
+    flags.insert(flags.begin(), {"cmake", "-S", "my game", "-B", "my build"});
+    must(flags);
+  }
+
+  std::string build(const char* config = "Release") const {
+    return must({"cmake", "--build", "my build", "-j2", "--config", config});
+  }
+
+  /// A flag that leads to an installed copy.
+  std::string install() const {
+    must({"cmake", "--install", program_path(".."), "--prefix", "first place"});
+    fs::rename(path("first place"), path("my tools"));
+    return "-DCMAKE_PREFIX_PATH=" + path("my tools");
+  }
+
+  /// A flag that leads to a repository with the checkout as it is now.
+  std::string make_repository() const {
+    must({"sh", "-c", R"(git init -qb main origin && git -C "$0" ls-files -zco --exclude-standard |
+        tar -C "$0" -c --null --ignore-failed-read -T - | tar -xC origin && cd origin && git add -A &&
+        git -c user.name=test -c user.email=test@example.invalid commit -qm copy)",
+          source_path("")});
+    return "-DBAKER_SOURCE=" + path("origin");
+  }
+
+  bool is_up_to_date(const std::string& engine = "my build/engine", const std::string& profile = "") const {
+    must({program_path("baker"), "bake", "--no-cache", "-m", "my game/my shaders/baker.yaml", "-o", "fresh",
+          "--profile", profile});
+    return must({path(engine)}) == read("fresh/tint/1.spv");
+  }
+};
+
+const std::string host_baker = "-DSHADERBAKER_EXECUTABLE=" + program_path("baker");
+
+TEST_CASE("cmake: an installed package rebuilds what an edit changes, and no more") {
+  const Consumer consumer;
+  consumer.configure({"-G", GENERATE("Ninja", "Unix Makefiles"), consumer.install()});
+  consumer.build();
+  CHECK(consumer.is_up_to_date());
+  CHECK(consumer.read("my build/loose files/loose.pack").starts_with("BAKERPAK"));
+
+  consumer.write("my game/my shaders/late/tone.glsl", "// The same.\nconst vec4 tone = vec4(0.5 / 2);\n");
+  const std::string idle = consumer.build();
+  CHECK_FALSE((idle.contains("Building") || idle.contains("Linking")));
+
+  consumer.write("my game/my shaders/early/tone.glsl", "const vec4 tone = vec4(0.75);\n");
+  CHECK_FALSE(consumer.is_up_to_date());
+  CHECK_FALSE(consumer.build().contains("engine.cpp"));
+  CHECK(consumer.is_up_to_date());
+
+  fs::remove(consumer.path("my build/loose files/tint/1.spv"));
+  consumer.must({"cmake", "--build", "my build", "--target", "loose"});
+  CHECK((consumer.read("my build/loose files/tint/1.spv") == consumer.read("fresh/tint/1.spv")));
+
+  consumer.write("my game/my shaders/early/tone.glsl", "wrong;\n");
+  CHECK(consumer.run({"cmake", "--build", "my build"}).status != 0);
+}
+
+TEST_CASE("cmake: each configuration of a multi-config build has its own profile") {
+  const Consumer consumer;
+  consumer.configure(
+      {"-G", "Ninja Multi-Config", "-DWAY=subdirectory", "-DBAKER_SOURCE=" + source_path(""), host_baker});
+  consumer.build("Debug");
+  consumer.build("Release");
+  CHECK(consumer.is_up_to_date("my build/Debug/engine", "editor"));
+  CHECK(consumer.is_up_to_date("my build/Release/engine"));
+  CHECK_FALSE(consumer.build("Debug").contains("Building"));
+  CHECK(consumer.exists("my build/loose files/Debug/index.json"));
+}
+
+TEST_CASE("cmake: FetchContent takes a git URL, and a cross build takes the host's baker") {
+  const Consumer consumer;
+  const std::string compiler = "x86_64-w64-mingw32-g++";
+  if (consumer.run({compiler, "--version"}).status != 0) {
+    WARN("Skipped: there is no " << compiler);
+    return;
+  }
+  Words flags{"-GNinja", "-DCMAKE_SYSTEM_NAME=Windows", "-DCMAKE_CXX_COMPILER=" + compiler,
+              "-DCMAKE_C_COMPILER=x86_64-w64-mingw32-gcc"};
+  if (GENERATE(true, false)) {
+    flags.insert(flags.end(), {"-DWAY=fetch", consumer.make_repository(), host_baker});
+  } else {
+    flags.push_back(consumer.install());
+  }
+  consumer.configure(flags);
+  consumer.build();
+  CHECK(consumer.read("my build/engine.exe").contains("BAKERPAK\1"));
+}
+
+TEST_CASE("cmake: FetchContent builds baker itself, which then bakes the example", "[.from-source]") {
+  const Consumer consumer;
+  consumer.configure({"-GNinja", "-DWAY=fetch", consumer.make_repository()});
+  consumer.build();
+  CHECK(consumer.is_up_to_date());
+  consumer.must({"my build/_deps/shaderbaker-build/bin/baker", "bake", "--strict", "-m",
+                 "origin/examples/baker.yaml", "-o", "example"});
+}
+
+}  // namespace
+}  // namespace baker::test

@@ -1,0 +1,8 @@
+baker_add_tests(output
+  SOURCES
+    groups_test.cpp
+    header_test.cpp
+    pack_test.cpp
+  LIBRARIES baker_client baker_compiler
+)
+add_dependencies(output_tests baker)
