@@ -8,7 +8,6 @@ add_library(baker_engine STATIC
   engine/axis_warnings.cpp
   engine/batch.cpp
   engine/engine.cpp
-  engine/lent_workers.cpp
   engine/problems.cpp
   engine/results.cpp
   engine/shader_units.cpp
@@ -27,8 +26,11 @@ add_library(baker_output STATIC ${output_sources})
 target_link_libraries(baker_output PUBLIC baker_engine PRIVATE baker_client nlohmann_json::nlohmann_json)
 
 # It uses the compiler's headers, but none of its code.
-add_library(baker_glslc STATIC glslc/call.cpp glslc/outputs.cpp glslc/reproduce.cpp glslc/shortcut.cpp)
+add_library(baker_glslc STATIC glslc/ask_daemon.cpp glslc/call.cpp glslc/outputs.cpp glslc/reproduce.cpp glslc/shortcut.cpp)
 target_link_libraries(baker_glslc PUBLIC baker_cache baker_config baker_project_files)
+
+add_library(baker_glslc_compile STATIC glslc/compile.cpp)
+target_link_libraries(baker_glslc_compile PUBLIC baker_engine baker_glslc)
 
 add_executable(baker-glslc glslc/main.cpp)
 target_link_libraries(baker-glslc PRIVATE baker_glslc)
@@ -41,7 +43,7 @@ add_executable(baker ${cli_sources})
 target_link_libraries(baker PRIVATE
   baker_client
   baker_daemon
-  baker_glslc
+  baker_glslc_compile
   baker_output
   CLI11::CLI11
 )

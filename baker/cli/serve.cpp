@@ -2,7 +2,7 @@
 #include "baker/cli/project_flags.hpp"
 #include "baker/daemon/address_file.hpp"
 #include "baker/daemon/daemon.hpp"
-#include "baker/engine/lent_workers.hpp"
+#include "baker/daemon/glslc_service.hpp"
 #include "support/json_text.hpp"
 #include "support/secrets.hpp"
 #include "support/system.hpp"
@@ -86,8 +86,8 @@ int serve(const ServeFlags& flags, daemon::LiveProject& project, daemon::HttpSer
   settings.guard.token = *token;
   {
     daemon::Daemon running(std::move(settings), project, engine, cache, server, log);
-    const auto lender = engine::WorkerLender::start(engine, flags.threads());
-    if (!lender) log.warn("workers", "baker glslc cannot use this daemon: " + lender.error().message);
+    const auto service = daemon::GlslcService::start(engine, flags.threads());
+    if (!service) log.warn("workers", "baker glslc cannot use this daemon: " + service.error().message);
     if (!stamp_of(flags.manifest))
       log.note("manifest",
                fmt::format("there is no {}, so there are no shaders to serve yet", flags.manifest));

@@ -9,6 +9,7 @@ add_library(baker_daemon STATIC
   daemon.cpp
   deliveries.cpp
   events.cpp
+  glslc_service.cpp
   guard.cpp
   http.cpp
   http_server.cpp
@@ -21,6 +22,6 @@ add_library(baker_daemon STATIC
   seen_files.cpp
   status.cpp
 )
-target_link_libraries(baker_daemon PUBLIC baker_engine baker_output PRIVATE baker_page Boost::headers OpenSSL::SSL)
+target_link_libraries(baker_daemon PUBLIC baker_engine baker_output PRIVATE baker_glslc_compile baker_page Boost::headers OpenSSL::SSL)
 # Full optimization makes Asio much slower to compile, and a request's time goes to system calls.
 set_source_files_properties(http_server.cpp PROPERTIES COMPILE_OPTIONS "-O1")

@@ -251,7 +251,7 @@ class Batch {
     outcome.unoptimized = !stored.unoptimized_because.empty();
     if (outcome.unoptimized) {
       messages.push_back({.severity = options_.strict ? Severity::error : Severity::warning,
-                          .message = "left unoptimized: " + stored.unoptimized_because});
+                          .message = unoptimized_label + stored.unoptimized_because});
     }
     if (control_.sink != nullptr && !has_errors(messages) && control_.sink->wants(position, outcome)) {
       const std::optional<std::string> bytes = read(stored.binary);

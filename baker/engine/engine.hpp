@@ -25,7 +25,7 @@ namespace baker::engine {
 
 class Trace;
 
-/// Workers that are not this process's own: a daemon's, or a farm's. Any thread may call them.
+/// Workers that are not the engine's own: another engine's, or a farm's. Any thread may call them.
 class OtherWorkers {
  public:
   virtual ~OtherWorkers() = default;
@@ -107,7 +107,7 @@ class Engine {
   /// For the `Preprocessor` that goes to `compile`.
   PredefinedMemo predefined_memo() const;
 
-  /// For another process, which does its own preprocessing and caching.
+  /// For another engine, which does its own preprocessing and caching.
   Result<JobResult> run_job(const Job& job, const std::function<bool()>& cancelled);
 
   /// Of all calls so far.

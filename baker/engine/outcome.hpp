@@ -16,6 +16,9 @@ namespace baker::engine {
 
 struct KnownFile;
 
+/// Starts the message about a module that the optimizer gave up on.
+inline constexpr const char* unoptimized_label = "left unoptimized: ";
+
 enum class Origin : uint8_t {
   unfinished,  ///< The bake was cancelled or gave up first, or only looked in the cache.
   failed,

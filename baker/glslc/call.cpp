@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <filesystem>
 #include <sstream>
 
 #include "config/words.hpp"
@@ -339,6 +340,10 @@ CompileOptions Recipe::options_for(const Input& input, Stage stage) const {
   chosen.front.bases = bindings[static_cast<size_t>(stage)].bases;
   chosen.front.register_bindings = bindings[static_cast<size_t>(stage)].registers;
   return chosen;
+}
+
+Task Call::task_for(const Input& input) const {
+  return {std::filesystem::current_path(), mode, input, recipe};
 }
 
 Result<Call> parse_call(std::span<const std::string> words) {

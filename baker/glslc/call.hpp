@@ -52,6 +52,19 @@ struct Recipe {
   CompileOptions options_for(const Input& input, Stage stage) const;
 };
 
+/// The work for one input.
+struct Task {
+  std::string folder;  ///< The caller's working folder.
+  Mode mode = Mode::link;
+  Input input;
+  Recipe recipe;
+
+  /// Whether it needs neither the caller's standard input nor its PATH.
+  bool is_self_contained() const {
+    return input.path != "-" && !recipe.options_for(input, Stage{}).runs_program();
+  }
+};
+
 struct Call {
   Mode mode = Mode::link;
   std::vector<Input> inputs;
@@ -64,6 +77,8 @@ struct Call {
   std::string depfile_target;
   std::string cache;
   bool no_cache = false;
+
+  Task task_for(const Input& input) const;
 };
 
 /// The names of limits, passes and lowerings are not checked here.

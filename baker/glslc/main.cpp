@@ -1,6 +1,6 @@
 // baker-glslc. Loading the compiler takes longer than a cache hit does, so this program is built without it.
-// Whatever it cannot answer by a shortcut, `baker glslc` does in its place.
-#include "baker/glslc/shortcut.hpp"
+// Whatever it cannot answer by a shortcut or through a daemon, `baker glslc` does in its place.
+#include "baker/glslc/ask_daemon.hpp"
 #include "cache/location.hpp"
 #include "support/process.hpp"
 #include "support/system.hpp"
@@ -12,11 +12,11 @@ namespace {
 std::optional<int> answer(std::span<const std::string> words, const std::string& baker) {
   const Result<Call> call = parse_call(words);
   if (!call) return report(call.error());
-  if (call->no_cache) return std::nullopt;
+  if (call->no_cache || call->inputs.size() != 1) return std::nullopt;
   // It changes nothing, and leaves any trouble with the cache for `baker glslc` to meet and to report.
   cache::Cache cache(cache::chosen_path(call->cache), {}, cache::Repairs::no);
-  const std::optional<Shortcut> shortcut = Shortcut::of(*call, baker, &cache);
-  std::optional<Compiled> compiled = shortcut ? shortcut->take() : std::nullopt;
+  std::optional<Compiled> compiled =
+      answer_without_compiler(call->task_for(call->inputs.front()), cache, baker);
   if (!compiled) return std::nullopt;
   Outputs outputs(*call);
   outputs.deliver(call->inputs.front(), std::move(*compiled));

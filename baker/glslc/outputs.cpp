@@ -1,8 +1,10 @@
 #include "baker/glslc/outputs.hpp"
 
+#include <algorithm>
 #include <cstdio>
 #include <filesystem>
 
+#include "baker/engine/outcome.hpp"
 #include "support/files.hpp"
 
 namespace baker::glslc {
@@ -58,6 +60,11 @@ std::optional<Stage> stage_by_extension(std::string_view path) {
   return dot == std::string_view::npos ? std::nullopt : parse_name<Stage>(stage_names, path.substr(dot + 1));
 }
 
+bool Compiled::is_current() {
+  engine::ProjectFiles now(".");
+  return std::ranges::all_of(inputs, [&](engine::KnownFile& file) { return now.is_unchanged(file); });
+}
+
 int report(const Error& error) {
   fmt::print(stderr, "glslc: error: {}\n", error.message);
   return 1;
@@ -70,12 +77,18 @@ void Outputs::deliver(const Input& input, const Result<Compiled>& compiled) {
 }
 
 Result<void> Outputs::write(const Input& input, const Compiled& compiled) {
+  const std::string path = output_path(input);
   for (const Diagnostic& diagnostic : compiled.diagnostics) {
+    // glslc has no such warning, and some builds take any text on standard error for a failure.
+    if (diagnostic.severity == Severity::warning &&
+        diagnostic.message.starts_with(engine::unoptimized_label) && path != "-") {
+      fmt::print("{}\n", to_string(diagnostic));
+      continue;
+    }
     fmt::print(stderr, "{}\n", to_string(diagnostic));
     warnings_ += diagnostic.severity == Severity::warning;
     errors_ += diagnostic.severity == Severity::error;
   }
-  const std::string path = output_path(input);
   if (call_.write_depfile) {
     const std::string depfile = call_.depfile.empty() ? path + ".d" : call_.depfile;
     if (Result<void> written = write_dependencies(depfile, input, compiled); !written) return written;

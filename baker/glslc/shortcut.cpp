@@ -1,7 +1,6 @@
 #include "baker/glslc/shortcut.hpp"
 
 #include <algorithm>
-#include <filesystem>
 
 #include "support/serialize.hpp"
 #include "support/system.hpp"
@@ -12,45 +11,52 @@ namespace {
 /// Its layout needs no version: the name of a note holds the stamp of the program that wrote it.
 struct Note {
   std::vector<ProgramFile> program_files;
-  std::vector<engine::KnownFile> inputs;
-  std::vector<std::string> files;
-  std::vector<Diagnostic> diagnostics;
+  Compiled compiled;  ///< Without its output.
   Hash binary;
 };
 
+bool are_unchanged(const std::vector<ProgramFile>& files) {
+  return std::ranges::all_of(files,
+                             [](const ProgramFile& file) { return stamp_of(file.path) == file.stamp; });
+}
+
+/// As they were at the first call, which comes soon after the start.
+const std::vector<ProgramFile>& own_files() {
+  static const std::vector<ProgramFile> files = [] {
+    std::vector<ProgramFile> found;
+    for (const std::string& path : loaded_files())
+      found.push_back({path, stamp_of(found.empty() ? own_program : path)});
+    return found;
+  }();
+  return files;
+}
+
 }  // namespace
 
-std::optional<Shortcut> Shortcut::of(const Call& call, const std::string& baker, cache::Cache* cache) {
-  if (cache == nullptr || call.mode > Mode::compile || call.inputs.size() != 1) return std::nullopt;
-  const Input& input = call.inputs.front();
-  if (input.path == "-" || call.recipe.options_for(input, Stage{}).runs_program()) return std::nullopt;
-  std::error_code ignored;
-  return Shortcut(*cache, hash_bytes(serialize(
-                              std::string("glslc shortcut"), stamp_of(baker), environment("LD_LIBRARY_PATH"),
-                              std::filesystem::current_path(ignored).string(), input, call.recipe)));
+Hash program_name(const std::string& baker) {
+  return hash_bytes(serialize(stamp_of(baker), environment("LD_LIBRARY_PATH")));
 }
 
-std::optional<Compiled> Shortcut::take() const {
-  Result<Note> note = deserialize<Note>(cache_->recall(name_).value_or(""));
-  engine::ProjectFiles files(".");
-  if (!note ||
-      !std::ranges::all_of(note->program_files,
-                           [](const ProgramFile& file) { return stamp_of(file.path) == file.stamp; }) ||
-      !std::ranges::all_of(note->inputs, [&](engine::KnownFile& file) { return files.is_unchanged(file); })) {
-    return std::nullopt;
-  }
-  std::optional<std::string> binary = cache_->read(note->binary);
+bool is_program_unchanged() { return are_unchanged(own_files()); }
+
+std::optional<Hash> shortcut_for(const Task& task, const std::string& baker) {
+  if (task.mode > Mode::compile || !task.is_self_contained()) return std::nullopt;
+  return hash_bytes(serialize(program_name(baker), task.folder, task.input, task.recipe));
+}
+
+std::optional<Compiled> take_shortcut(cache::Cache& cache, const Hash& name) {
+  Result<Note> note = deserialize<Note>(cache.recall(name).value_or(""));
+  if (!note || !are_unchanged(note->program_files) || !note->compiled.is_current()) return std::nullopt;
+  std::optional<std::string> binary = cache.read(note->binary);
   if (!binary) return std::nullopt;
-  return Compiled{std::move(note->files), std::move(note->diagnostics), std::move(*binary)};
+  note->compiled.output = std::move(*binary);
+  return std::move(note->compiled);
 }
 
-void Shortcut::leave(const Compiled& compiled, std::vector<engine::KnownFile> inputs) const {
-  Note note{{}, std::move(inputs), compiled.files, compiled.diagnostics, hash_bytes(compiled.output)};
-  for (const std::string& path : loaded_files()) {
-    const std::optional<FileStamp>& stamp = note.program_files.emplace_back(path, stamp_of(path)).stamp;
-    if (!stamp || !stamp->settled_by(start_)) return;  // It may be newer than what this process has loaded.
-  }
-  cache_->remember({{{name_, serialize(note)}}});
+void leave_shortcut(cache::Cache& cache, const Hash& name, Compiled compiled) {
+  if (has_errors(compiled.diagnostics)) return;
+  const Hash binary = hash_bytes(std::exchange(compiled.output, {}));
+  cache.remember({{{name, serialize(Note{own_files(), std::move(compiled), binary})}}});
 }
 
 }  // namespace baker::glslc

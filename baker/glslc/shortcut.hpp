@@ -3,27 +3,22 @@
 // baker-glslc answer without loading the compiler.
 #pragma once
 
-#include "baker/engine/project_files.hpp"
 #include "baker/glslc/outputs.hpp"
 #include "cache/cache.hpp"
 
 namespace baker::glslc {
 
-class Shortcut {
- public:
-  /// Empty unless the call makes one binary from one file. `baker` is the path of that program.
-  static std::optional<Shortcut> of(const Call& call, const std::string& baker, cache::Cache* cache);
+/// Tells apart what `baker`, the path of that program, would be if it were started now.
+Hash program_name(const std::string& baker);
 
-  std::optional<Compiled> take() const;
-  /// For the program `baker` alone. `inputs` has the paths that were looked at in vain too.
-  void leave(const Compiled& compiled, std::vector<engine::KnownFile> inputs) const;
+/// Whether this program's file and its libraries are those that it was started from.
+bool is_program_unchanged();
 
- private:
-  Shortcut(cache::Cache& cache, const Hash& name) : cache_(&cache), name_(name) {}
+/// The note's name. Empty unless the task makes a binary from a file, with the glslang inside.
+std::optional<Hash> shortcut_for(const Task& task, const std::string& baker);
 
-  cache::Cache* cache_;
-  Hash name_;
-  int64_t start_ = wall_clock();
-};
+std::optional<Compiled> take_shortcut(cache::Cache& cache, const Hash& name);
+/// For the program `baker` alone.
+void leave_shortcut(cache::Cache& cache, const Hash& name, Compiled compiled);
 
 }  // namespace baker::glslc

@@ -4,7 +4,7 @@ baker_add_tests(daemon SERVICES
   SOURCES
     events_test.cpp
     fixtures.cpp
-    lending_test.cpp
+    glslc_service_test.cpp
     safety_test.cpp
     serve_test.cpp
   LIBRARIES baker_test_daemon nlohmann_json::nlohmann_json

@@ -16,14 +16,14 @@ Outcome glslc(const Scratch& folder, int value, const char* flag = "-O") {
 
 int compiled_by(const RunningDaemon& daemon) { return body_of(daemon.get("/v1/status")).at("compiled"); }
 
-TEST_CASE("lending: a miss of baker-glslc runs in a daemon that has no manifest, and a hit nowhere") {
+TEST_CASE("glslc service: a miss of baker-glslc runs in a daemon that has no manifest, and a hit nowhere") {
   const Scratch folder;
   RunningDaemon daemon(folder);
-  const Outcome lent = glslc(folder, 1);
-  CHECK(lent.status == 0);
+  const Outcome served = glslc(folder, 1);
+  CHECK(served.status == 0);
   CHECK(compiled_by(daemon) == 1);
-  CHECK((glslc(folder, 1).out == lent.out));
-  CHECK((folder.baker({"glslc", "--no-cache", "-O", "a.vert", "-o-"}).out == lent.out));
+  CHECK((glslc(folder, 1).out == served.out));
+  CHECK((folder.baker({"glslc", "--no-cache", "-O", "a.vert", "-o-"}).out == served.out));
   CHECK(glslc(folder, 2, "--no-cache").status == 0);
   CHECK(compiled_by(daemon) == 1);
   CHECK(glslc(folder, -1).err.starts_with("a.vert:2: error: 'x' : undeclared identifier"));
@@ -32,7 +32,7 @@ TEST_CASE("lending: a miss of baker-glslc runs in a daemon that has no manifest,
   CHECK(std::filesystem::is_empty(folder.path("run/shader-baker/workers")));
 }
 
-TEST_CASE("lending: a daemon that is stopped or dead costs only time") {
+TEST_CASE("glslc service: a daemon that is stopped or dead costs only time") {
   const Scratch folder;
   RunningDaemon daemon(folder);
   ::kill(daemon.process(), SIGSTOP);

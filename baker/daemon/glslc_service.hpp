@@ -1,0 +1,39 @@
+// Compiles for this user's `baker glslc` and baker-glslc, with the daemon's warm workers and the caller's
+// cache. baker/glslc/ask_daemon.hpp has the other side.
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "baker/engine/engine.hpp"
+#include "support/descriptor.hpp"
+
+namespace baker::daemon {
+
+/// Serves `threads` callers at a time, for as long as it lives.
+class GlslcService {
+ public:
+  static Result<std::unique_ptr<GlslcService>> start(engine::Engine& engine, unsigned threads);
+  GlslcService(engine::Engine& engine, unsigned threads, Descriptor listener, std::string path);
+  ~GlslcService();
+
+ private:
+  void serve(const Descriptor& caller);
+  std::shared_ptr<cache::Cache> cache_at(const std::string& path);
+
+  engine::Engine& engine_;
+  Descriptor listener_;
+  std::string path_;
+  std::atomic<bool> stopping_ = false;
+  std::mutex mutex_;
+  /// The latest caller's. While it is open, no caller has to flush its log to the disk on leaving.
+  std::shared_ptr<cache::Cache> cache_;
+  uint64_t cache_inode_ = 0;
+  std::vector<std::jthread> threads_;
+};
+
+}  // namespace baker::daemon

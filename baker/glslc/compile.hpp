@@ -1,0 +1,12 @@
+// Takes one input through the engine.
+#pragma once
+
+#include "baker/engine/engine.hpp"
+#include "baker/glslc/outputs.hpp"
+
+namespace baker::glslc {
+
+/// Fails for a wrong call. What is wrong in the shader is among the diagnostics.
+Result<Compiled> compile(const Task& task, engine::Engine& engine);
+
+}  // namespace baker::glslc
