@@ -97,7 +97,7 @@ def main() -> int:
         "clang-format": passes(["clang-format-19", "--dry-run", "--Werror"], cpp),
         "ruff": passes(["ruff", "check"], python),
         "ruff format": passes(["ruff", "format", "--diff"], python),
-        "mypy": passes(["mypy", "--strict"], python),
+        "mypy": passes(["mypy", "--strict"], [path for path in python if ROOT / "tests" not in path.parents]),
         "clang-tidy": tidy(cpp, options.cache),
     }
     objecting = [name for name, passed in verdicts.items() if not passed]

@@ -11,11 +11,12 @@ add_library(baker_engine STATIC
   engine/problems.cpp
   engine/results.cpp
   engine/shader_units.cpp
+  engine/shards.cpp
   engine/trace.cpp
   engine/worker_heap.cpp
   engine/workers.cpp
 )
-target_link_libraries(baker_engine PUBLIC baker_cache baker_compiler baker_config baker_project_files)
+target_link_libraries(baker_engine PUBLIC baker_compiler baker_config baker_project_files baker_sharing)
 if(BAKER_SANITIZERS)
   # Sanitizers see only into their own heap.
   set_source_files_properties(engine/worker_heap.cpp PROPERTIES COMPILE_DEFINITIONS BAKER_PLAIN_HEAP)
@@ -36,6 +37,9 @@ add_executable(baker-glslc glslc/main.cpp)
 target_link_libraries(baker-glslc PRIVATE baker_glslc)
 target_link_options(baker-glslc PRIVATE LINKER:--as-needed)
 
+add_library(baker_farm STATIC farm/farm.cpp farm/slurm.cpp farm/staging.cpp farm/task.cpp)
+target_link_libraries(baker_farm PUBLIC baker_engine)
+
 add_subdirectory(daemon)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
@@ -43,6 +47,7 @@ add_executable(baker ${cli_sources})
 target_link_libraries(baker PRIVATE
   baker_client
   baker_daemon
+  baker_farm
   baker_glslc_compile
   baker_output
   CLI11::CLI11

@@ -1,10 +1,26 @@
+find_package(CURL REQUIRED)
+find_package(OpenSSL REQUIRED)
 find_package(SQLite3 REQUIRED)
 
 add_library(baker_cache STATIC
   cache.cpp
+  eviction.cpp
   inspect.cpp
   location.cpp
   sqlite.cpp
   tables.cpp
 )
 target_link_libraries(baker_cache PUBLIC baker_support PRIVATE SQLite::SQLite3)
+
+# Apart, since baker-glslc must not load OpenSSL.
+add_library(baker_sharing STATIC
+  archive.cpp
+  http_client.cpp
+  keys.cpp
+  remote.cpp
+  sealed_entry.cpp
+  sharing.cpp
+  tier.cpp
+)
+target_include_directories(baker_sharing SYSTEM PRIVATE ${CURL_INCLUDE_DIRS})
+target_link_libraries(baker_sharing PUBLIC baker_cache PRIVATE OpenSSL::Crypto ${CMAKE_DL_LIBS})

@@ -5,7 +5,10 @@
 #include <atomic>
 #include <filesystem>
 #include <mutex>
+#include <thread>
 
+#include "cache/eviction.hpp"
+#include "cache/location.hpp"
 #include "cache/tables.hpp"
 
 namespace baker::cache {
@@ -40,6 +43,15 @@ class Cache::Store {
     return false;
   }
 
+  /// Folds the write-ahead log into the file, which only then shrinks.
+  void checkpoint() {
+    const std::lock_guard lock(mutex_);
+    try {
+      if (is_open_) database_->run("PRAGMA wal_checkpoint(TRUNCATE)");
+    } catch (const SqliteError&) {  // Some later one will.
+    }
+  }
+
   /// The value, after reporting a record that has failed its check.
   template <class Value>
   std::optional<Value> checked(Record<Value> record) {
@@ -64,11 +76,11 @@ class Cache::Store {
     bool is_ready = false;
     {
       const Transaction one_snapshot(*database_, Transaction::Kind::read);
-      is_ready = has_tables(*database_);
+      is_ready = format_of(*database_) == current_format;
     }
     // With a write-ahead log, a power cut may then lose the last commits, but cannot damage the file.
     database_->run("PRAGMA synchronous = NORMAL");
-    if (!is_ready) create_tables(*database_);
+    if (!is_ready) bring_up_to_date(*database_);
     is_open_ = true;
   }
 
@@ -126,7 +138,8 @@ Entry keep_first(Database& database, const NewEntry& offered, const Contents& co
     const std::optional<Blob> stored = read_blob(database, content);
     return stored && unpack(*stored, content);
   };
-  if (first && is_whole(first->binary) && is_whole(first->reflection)) return *first;
+  // One from elsewhere may be from a signer who is no longer trusted.
+  if (first && first->signer.empty() && is_whole(first->binary) && is_whole(first->reflection)) return *first;
   if (!is_whole(offered.entry.binary)) write_blob(database, offered.entry.binary, contents.binary);
   if (!is_whole(offered.entry.reflection))
     write_blob(database, offered.entry.reflection, contents.reflection);
@@ -189,6 +202,34 @@ void Cache::remember(std::span<const Memo> memos) {
   store_->transact(Transaction::Kind::write, [&](Database& database) {
     for (const Memo& memo : memos) write_memo(database, memo);
   });
+}
+
+void Cache::note_use(std::span<const Hash> keys, std::span<const Hash> memos) {
+  if (keys.empty() && memos.empty()) return;
+  store_->transact(Transaction::Kind::write, [&](Database& database) {
+    for (const Hash& key : keys) touch_entry(database, key);
+    for (const Hash& name : memos) touch_memo(database, name);
+  });
+}
+
+uint64_t Cache::evict(uint64_t limit, uint64_t target) {
+  std::optional<Eviction> eviction;
+  store_->transact(Transaction::Kind::read, [&](Database& database) {
+    if (file_bytes(database) > limit) eviction.emplace(database, target);
+  });
+  if (!eviction) return 0;
+  // In short steps, so that other writers get their turns.
+  for (bool is_done = false; !is_done && store_->transact(Transaction::Kind::write, [&](Database& database) {
+         is_done = eviction->step(database);
+       });)
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  store_->checkpoint();
+  return eviction->removed();
+}
+
+void Cache::keep_within_limit() {
+  const uint64_t limit = chosen_limit().value_or(usual_limit);
+  evict(limit, limit / 5 * 4);
 }
 
 }  // namespace baker::cache

@@ -21,6 +21,7 @@ struct Entry {
   std::string unoptimized_because;  ///< Empty unless optimizing was given up.
   bool shareable = true;            ///< False when it holds source text or debug information.
   Hash reflection;                  ///< `hash_bytes` of the reflection, or `Hash{}` for none.
+  std::string signer;               ///< Empty when it was compiled here. Otherwise see `Trust`.
 
   bool operator==(const Entry&) const = default;
 };
@@ -69,13 +70,22 @@ class Cache {
   std::optional<std::string> read(const Hash& content);
 
   /// Stores all in one transaction, compressing on the calling thread. The first result under a key wins
-  /// for as long as its binary and reflection are whole. Returns the entry that now stands for each key.
+  /// for as long as it is whole, unless it came from elsewhere. Returns the entry that now stands for each
+  /// key.
   std::vector<Entry> store(std::span<const NewEntry> entries);
 
   /// Checked against a checksum, like everything else.
   std::optional<std::string> recall(const Hash& name);
   /// Stores all in one transaction. The last writer wins.
   void remember(std::span<const Memo> memos);
+
+  /// Keeps these from eviction for longer.
+  void note_use(std::span<const Hash> keys, std::span<const Hash> memos = {});
+  /// If the file is larger than `limit`, removes what was used longest ago until it has `target` bytes, and
+  /// gives the space back. Returns the number of entries and memos removed.
+  uint64_t evict(uint64_t limit, uint64_t target);
+  /// The same with the user's limit, and room to grow.
+  void keep_within_limit();
 
   const std::string& path() const;
   Activity activity() const;

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "cache/eviction.hpp"
 #include "cache/tables.hpp"
 
 namespace baker::cache {
@@ -13,8 +14,11 @@ Result<void> inspect(const std::string& path, const std::function<void(Database&
   try {
     Database database(path);
     database.wait_for_locks(lock_wait_milliseconds);
+    const int64_t format = format_of(database);
+    if (format == 0) return {};
+    if (format < current_format) bring_up_to_date(database);
     const Transaction one_snapshot(database, Transaction::Kind::read);
-    if (has_tables(database)) look(database);
+    look(database);
     return {};
   } catch (const SqliteError& error) {
     return fail("cannot read the cache {}: {}", path, error.message);
@@ -66,11 +70,21 @@ Result<Statistics> read_statistics(const std::string& path) {
         .stored_bytes =
             database.number("SELECT sum(length(data)) FROM blobs WHERE hash IN (SELECT binary FROM entries)"),
         .memos = database.number("SELECT count(*) FROM memos"),
-        .file_bytes = database.number("PRAGMA page_count") * database.number("PRAGMA page_size"),
+        .file_bytes = static_cast<int64_t>(file_bytes(database)),
     };
   });
   if (!read) return failure_of(read);
   return figures;
+}
+
+Result<std::vector<Hash>> list_keys(const std::string& path) {
+  std::vector<Hash> keys;
+  const Result<void> read = inspect(path, [&](Database& database) {
+    for (Query rows = database.query("SELECT key FROM entries"); rows.next();)
+      keys.push_back(hash_of(rows.bytes(0)).value_or(Hash{}));
+  });
+  if (!read) return failure_of(read);
+  return keys;
 }
 
 Verification verify(const std::string& path) {

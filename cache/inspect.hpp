@@ -1,10 +1,11 @@
-// Looks at a whole cache without changing it. A file that is not there is an empty cache.
+// Looks at a whole cache without changing a record. A file that is not there is an empty cache.
 #pragma once
 
 #include <cstdint>
 #include <string>
 #include <vector>
 
+#include "support/hash.hpp"
 #include "support/result.hpp"
 
 namespace baker::cache {
@@ -20,6 +21,8 @@ struct Statistics {
 };
 
 Result<Statistics> read_statistics(const std::string& path);
+
+Result<std::vector<Hash>> list_keys(const std::string& path);
 
 struct Verification {
   int64_t records = 0;

@@ -3,21 +3,21 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <ctime>
 #include <thread>
 
 #include "support/compression.hpp"
+#include "support/file_stamp.hpp"
 
 namespace baker::cache {
 namespace {
 
 constexpr int64_t application_id = 0x53424B43;  // "SBKC"
-constexpr int64_t schema_version = 1;
 constexpr int64_t zstd_encoding = 1;
 constexpr int zstd_level = 1;
 constexpr int64_t max_content_bytes = 1 << 30;
 
-constexpr std::string_view schema = R"(
+/// Each takes a file from one format to the next, the first from nothing.
+constexpr std::string_view migrations[current_format] = {R"(
   CREATE TABLE entries (
     key BLOB PRIMARY KEY,
     binary BLOB NOT NULL,
@@ -40,7 +40,14 @@ constexpr std::string_view schema = R"(
     last_used INTEGER NOT NULL,
     data BLOB NOT NULL
   );
-)";
+)",
+                                                         R"(
+  ALTER TABLE entries ADD COLUMN signer BLOB NOT NULL DEFAULT x'';
+  CREATE INDEX entries_by_binary ON entries (binary);
+  CREATE INDEX entries_by_reflection ON entries (reflection);
+  UPDATE entries SET last_used = last_used * 1000;
+  UPDATE memos SET last_used = last_used * 1000;
+)"};
 
 /// Covers the key too, so that a damaged index cannot lead to another record.
 std::string checksum(const Hash& key, std::initializer_list<std::string_view> fields) {
@@ -55,10 +62,10 @@ std::string reflection_column(const Entry& entry) {
 
 std::string checksum(const Hash& key, const Entry& entry) {
   return checksum(key, {bytes_of(entry.binary), reflection_column(entry), entry.warnings,
-                        entry.unoptimized_because, entry.shareable ? "1" : "0"});
+                        entry.unoptimized_because, (entry.shareable ? "1" : "0") + entry.signer});
 }
 
-int64_t now() { return std::time(nullptr); }
+int64_t now() { return wall_clock() / 1'000'000; }
 
 /// When two processes do this at once, SQLite fails one without waiting.
 void enter_wal_mode(Database& database) {
@@ -76,23 +83,25 @@ void enter_wal_mode(Database& database) {
 
 }  // namespace
 
-bool has_tables(Database& database) {
+int64_t format_of(Database& database) {
   const int64_t id = database.number("PRAGMA application_id");
   const int64_t version = database.number("PRAGMA user_version");
-  if (id == application_id && version == schema_version) return true;
-  if (id == application_id && version > schema_version) {
+  if (id == application_id && version > current_format) {
     throw SqliteError{.message = fmt::format("a newer release wrote it, in format {}", version)};
   }
-  if (id == 0 && database.number("SELECT count(*) FROM sqlite_master") == 0) return false;
+  if (id == application_id && version > 0) return version;
+  if (id == 0 && database.number("SELECT count(*) FROM sqlite_master") == 0) return 0;
   throw SqliteError{.message = "it is another program's database"};
 }
 
-void create_tables(Database& database) {
+void bring_up_to_date(Database& database) {
   enter_wal_mode(database);
   Transaction transaction(database, Transaction::Kind::write);
-  if (has_tables(database)) return;  // Another process was quicker.
-  database.run_script(fmt::format("{} PRAGMA application_id = {}; PRAGMA user_version = {}", schema,
-                                  application_id, schema_version));
+  // Another process may have been quicker.
+  for (int64_t format = format_of(database); format < current_format; ++format) {
+    database.run_script(fmt::format("{} PRAGMA application_id = {}; PRAGMA user_version = {}",
+                                    migrations[format], application_id, format + 1));
+  }
   transaction.commit();
 }
 
@@ -117,21 +126,35 @@ std::optional<Hash> hash_of(std::string_view bytes) {
 Record<Entry> read_entry(Database& database, const Hash& key) {
   const std::string stored_key = bytes_of(key);
   Query row = database.query(
-      "SELECT binary, warnings, unoptimized, shareable, reflection, checksum FROM entries WHERE key = ?",
+      "SELECT binary, warnings, unoptimized, shareable, reflection, checksum, signer FROM entries WHERE key "
+      "= ?",
       stored_key);
   if (!row.next()) return {};
-  Entry entry{hash_of(row.bytes(0)).value_or(Hash{}), std::string(row.bytes(1)), std::string(row.bytes(2)),
-              row.number(3) != 0, hash_of(row.bytes(4)).value_or(Hash{})};
+  Entry entry{hash_of(row.bytes(0)).value_or(Hash{}),
+              std::string(row.bytes(1)),
+              std::string(row.bytes(2)),
+              row.number(3) != 0,
+              hash_of(row.bytes(4)).value_or(Hash{}),
+              std::string(row.bytes(6))};
   if (checksum(key, entry) != row.bytes(5)) return {.damaged = true};
   return {std::move(entry)};
 }
 
 void write_entry(Database& database, const Hash& key, const Entry& entry) {
+  const std::optional<Entry> replaced = read_entry(database, key).value;
   database.run(
-      "REPLACE INTO entries (key, binary, reflection, warnings, unoptimized, shareable, checksum, last_used) "
-      "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+      "REPLACE INTO entries (key, binary, reflection, warnings, unoptimized, shareable, checksum, last_used, "
+      "signer) "
+      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
       bytes_of(key), bytes_of(entry.binary), reflection_column(entry), entry.warnings,
-      entry.unoptimized_because, entry.shareable, checksum(key, entry), now());
+      entry.unoptimized_because, entry.shareable, checksum(key, entry), now(), entry.signer);
+  if (!replaced) return;
+  for (const Hash& content : {replaced->binary, replaced->reflection})
+    drop_blob_if_unused(database, bytes_of(content));
+}
+
+void touch_entry(Database& database, const Hash& key) {
+  database.run("UPDATE entries SET last_used = ? WHERE key = ?", now(), bytes_of(key));
 }
 
 Blob pack(std::string_view content) {
@@ -157,6 +180,13 @@ void write_blob(Database& database, const Hash& content, const Blob& blob) {
                blob.size, zstd_encoding, blob.packed);
 }
 
+void drop_blob_if_unused(Database& database, std::string_view content) {
+  database.run(
+      "DELETE FROM blobs WHERE hash = ?1 AND NOT EXISTS (SELECT 1 FROM entries WHERE binary = ?1) "
+      "AND NOT EXISTS (SELECT 1 FROM entries WHERE reflection = ?1)",
+      content);
+}
+
 Record<std::string> read_memo(Database& database, const Hash& name) {
   const std::string stored_name = bytes_of(name);
   Query row = database.query("SELECT data, checksum FROM memos WHERE name = ?", stored_name);
@@ -168,6 +198,10 @@ Record<std::string> read_memo(Database& database, const Hash& name) {
 void write_memo(Database& database, const Memo& memo) {
   database.run("REPLACE INTO memos (name, checksum, last_used, data) VALUES (?, ?, ?, ?)",
                bytes_of(memo.name), checksum(memo.name, {memo.bytes}), now(), memo.bytes);
+}
+
+void touch_memo(Database& database, const Hash& name) {
+  database.run("UPDATE memos SET last_used = ? WHERE name = ?", now(), bytes_of(name));
 }
 
 }  // namespace baker::cache

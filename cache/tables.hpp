@@ -1,4 +1,4 @@
-// The stored format, version 1. Every record is checked when it is read, since SQLite notices damage
+// The stored format. Every record is checked when it is read, since SQLite notices damage
 // only to its own structures.
 #pragma once
 
@@ -14,10 +14,12 @@ namespace baker::cache {
 /// How long to wait for another process's write.
 inline constexpr int lock_wait_milliseconds = 5000;
 
-/// Whether the database holds our tables, and not nothing. Writes nothing, and throws for a file
-/// of another program or a newer release.
-bool has_tables(Database& database);
-void create_tables(Database& database);
+inline constexpr int64_t current_format = 2;
+
+/// 0 for an empty database. Writes nothing, and throws for a file of another program or a newer release.
+int64_t format_of(Database& database);
+/// Makes the tables, or migrates them.
+void bring_up_to_date(Database& database);
 
 template <class Value>
 struct Record {
@@ -31,6 +33,7 @@ std::optional<Hash> hash_of(std::string_view bytes);
 
 Record<Entry> read_entry(Database& database, const Hash& key);
 void write_entry(Database& database, const Hash& key, const Entry& entry);
+void touch_entry(Database& database, const Hash& key);
 
 /// Content as it is stored. Packing and unpacking need no database, and so no lock.
 struct Blob {
@@ -44,8 +47,11 @@ std::optional<std::string> unpack(const Blob& blob, const Hash& content);
 
 std::optional<Blob> read_blob(Database& database, const Hash& content);
 void write_blob(Database& database, const Hash& content, const Blob& blob);
+/// `content` is a hash as it is stored.
+void drop_blob_if_unused(Database& database, std::string_view content);
 
 Record<std::string> read_memo(Database& database, const Hash& name);
 void write_memo(Database& database, const Memo& memo);
+void touch_memo(Database& database, const Hash& name);
 
 }  // namespace baker::cache

@@ -12,6 +12,7 @@ add_library(baker_config STATIC
   rule.cpp
   rule_parser.cpp
   search.cpp
+  settings.cpp
   sources.cpp
   starter.cpp
   words.cpp

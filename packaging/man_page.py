@@ -10,6 +10,15 @@ ENDING = r""".SH ENVIRONMENT
 .B BAKER_CACHE
 The cache. The default is shader\-baker/cache.db in XDG_CACHE_HOME or ~/.cache.
 .TP
+.B BAKER_CACHE_LIMIT
+Its size, as 500M or 10G.
+.TP
+.B BAKER_SETTINGS
+Your remotes and keys. The default is shader\-baker/settings.yaml in XDG_CONFIG_HOME or ~/.config.
+.TP
+.BR BAKER_REMOTE_SECRET ", " BAKER_REMOTE_USER
+The token, or the password and the user, for the remotes of \-\-remote.
+.TP
 .B BAKER_TOKEN
 The token that the daemon asks for and that its clients send.
 .TP

@@ -20,6 +20,12 @@ namespace {
 
 std::atomic<int> caught_signal = 0;
 
+std::optional<std::string> user_folder(const char* variable, const char* below_home) {
+  if (std::string folder = environment(variable); folder.starts_with('/')) return folder;
+  if (const std::string home = environment("HOME"); !home.empty()) return home + below_home;
+  return std::nullopt;
+}
+
 }  // namespace
 
 unsigned core_count() {
@@ -47,11 +53,8 @@ std::string environment(const char* name) {
   return value != nullptr ? value : "";
 }
 
-std::optional<std::string> user_cache_folder() {
-  if (std::string folder = environment("XDG_CACHE_HOME"); folder.starts_with('/')) return folder;
-  if (const std::string home = environment("HOME"); !home.empty()) return home + "/.cache";
-  return std::nullopt;
-}
+std::optional<std::string> user_cache_folder() { return user_folder("XDG_CACHE_HOME", "/.cache"); }
+std::optional<std::string> user_settings_folder() { return user_folder("XDG_CONFIG_HOME", "/.config"); }
 
 std::optional<unsigned> terminal_columns() {
   winsize size{};

@@ -27,6 +27,7 @@ std::string environment(const char* name);
 
 /// Where programs keep this user's caches. Empty for a user without a home.
 std::optional<std::string> user_cache_folder();
+std::optional<std::string> user_settings_folder();
 
 /// The width of the terminal that standard error goes to, if it is one that can redraw a line.
 std::optional<unsigned> terminal_columns();

@@ -1,8 +1,9 @@
 #include <filesystem>
 
+#include "baker/cli/cache_transfer.hpp"
 #include "baker/cli/commands.hpp"
-#include "baker/cli/project_flags.hpp"
 #include "cache/inspect.hpp"
+#include "cache/location.hpp"
 #include "support/json_text.hpp"
 
 namespace baker::cli {
@@ -43,18 +44,53 @@ int verify(const std::string& path, bool as_json) {
   return result.damage.empty() ? exit_done : exit_failed;
 }
 
+int collect(cache::Cache& cache, const std::string& size, bool as_json) {
+  const Result<uint64_t> limit = size.empty() ? cache::chosen_limit() : cache::parse_size(size);
+  if (!limit) return report(limit.error(), exit_usage);
+  const uint64_t removed = cache.evict(*limit, *limit);
+  const Result<cache::Statistics> left = cache::read_statistics(cache.path());
+  if (!left) return report(left.error());
+  if (as_json) {
+    fmt::print("{{\"removed\": {}, \"file_bytes\": {}}}\n", removed, left->file_bytes);
+  } else {
+    fmt::print("{} removed; the cache has {:.1f} MB\n", counted(removed, "record"),
+               megabytes(left->file_bytes));
+  }
+  return cache.activity().faults == 0 ? exit_done : exit_failed;
+}
+
 }  // namespace
 
 int run_cache(Arguments& arguments) {
   CommonFlags flags(arguments);
+  SharingFlags sharing(arguments);
+  std::string file;
+  std::string size;
   const Arguments stats = arguments.subcommand("stats", "Print what the cache holds");
-  arguments.subcommand("verify", "Check every record, and exit with 1 if one is damaged");
+  const Arguments verifying =
+      arguments.subcommand("verify", "Check every record, and exit with 1 if one is damaged");
+  Arguments gc = arguments.subcommand("gc", "Remove what was used longest ago, down to a size");
+  gc.option("--max-size", "SIZE", size, "As 500M or 10G (default: $BAKER_CACHE_LIMIT, or 10G)");
+  Arguments exporting =
+      arguments.subcommand("export", "Write all entries, or with -m those of a manifest, as one file");
+  exporting.option("-o,--output", "FILE", file, "The file to write", Need::required);
+  Arguments importing = arguments.subcommand("import", "Add the entries of such a file");
+  importing.positional("FILE", file, "The file to read", Need::required);
   if (const std::optional<int> status = arguments.parse()) return *status;
+
   const std::string path = cache::chosen_path(flags.cache);
+  if (flags.no_cache || path.empty()) return report({"this command needs a cache"}, exit_usage);
   // An empty cache is no fault, but a mistyped path must not pass for a whole one.
-  if (std::error_code ignored; !std::filesystem::exists(path, ignored))
-    fmt::print(stderr, "baker: warning: there is no cache at '{}'\n", path);
-  return stats.chosen() ? print_statistics(path, flags.json) : verify(path, flags.json);
+  if (std::error_code ignored; !importing.chosen() && !std::filesystem::exists(path, ignored))
+    print_warning(fmt::format("there is no cache at '{}'", path));
+  if (stats.chosen()) return print_statistics(path, flags.json);
+  if (verifying.chosen()) return verify(path, flags.json);
+
+  const Result<Storage> storage = Storage::open(false, path, sharing);
+  if (!storage) return report(storage.error(), exit_usage);
+  if (gc.chosen()) return collect(*storage->cache, size, flags.json);
+  if (importing.chosen()) return import_cache(flags, *storage, file);
+  return export_cache(flags, *storage, file, arguments.was_given("--manifest") || !flags.profile.empty());
 }
 
 }  // namespace baker::cli

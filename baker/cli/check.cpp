@@ -18,7 +18,7 @@ int run_check(Arguments& arguments) {
     ProgressBar bar("Checking");
     engine::Control control = bar.control();
     control.goal = engine::Goal::errors;
-    return engine::Engine(engine_options(flags, nullptr)).bake(*project, *shaders, control);
+    return engine::Engine(engine_options(flags)).bake(*project, *shaders, control);
   }();
   const std::vector<engine::Problem> problems = checked.problems();
   const bool failed = print_problems(problems);

@@ -20,6 +20,11 @@ COMMAND(explain, "Say why a permutation was rebaked, and how to reproduce it")
 COMMAND(report, "Show the time, size and waste of each shader")
 
 // The cache
-COMMAND(cache, "Look after the cache")
+COMMAND(cache, "Look after the cache, and carry it in a file")
+COMMAND(keygen, "Make a key that signs what you share")
+
+// Slurm
+COMMAND(farm, "Bake with the nodes of a Slurm cluster")
+COMMAND(task, "Do one node's share of that; Slurm starts it")
 
 COMMAND(version, "Print the version")

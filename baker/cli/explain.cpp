@@ -132,6 +132,7 @@ std::string to_json(const Verdict& verdict) {
 
 int run_explain(Arguments& arguments) {
   CommonFlags flags(arguments);
+  SharingFlags sharing(arguments);
   std::string name;
   std::vector<std::string> values;
   std::string folder;
@@ -147,16 +148,19 @@ int run_explain(Arguments& arguments) {
   if (!permutation) return report(permutation.error(), exit_usage);
   const config::Shader& shader = **found;
 
-  const std::unique_ptr<cache::Cache> cache = open_cache(flags.no_cache, flags.cache);
+  const Result<Storage> storage = Storage::open(flags.no_cache, flags.cache, sharing);
+  if (!storage) return report(storage.error(), exit_usage);
+  const std::unique_ptr<cache::Cache>& cache = storage->cache;
   const engine::ShaderReport now =
-      engine::Engine({.cache = cache.get(), .strict = flags.strict})
+      engine::Engine(engine_options(flags, *storage))
           .bake(*project, {{&shader, {*permutation}}}, {.goal = engine::Goal::look_up})
           .shaders.front();
   if (cache && folder.empty()) folder = output::last_folder(*cache, flags.manifest).value_or("");
   output::Record record = cache && !folder.empty() ? output::load_record(*cache, folder) : output::Record();
   const output::ShaderRecord* known = record.find(shader.name);
   const output::PermutationRecord* last = known != nullptr ? known->find(permutation->index) : nullptr;
-  if (last != nullptr && last->origin == Origin::unfinished) last = nullptr;
+  if (last != nullptr && (last->origin == Origin::unfinished || last->origin == Origin::left_out))
+    last = nullptr;
 
   const Verdict before =
       last != nullptr ? last_bake(*known, *last, now.inputs) : Verdict{"none", "none is on record"};

@@ -1,5 +1,5 @@
 #include "baker/cli/commands.hpp"
-#include "baker/cli/project_flags.hpp"
+#include "baker/cli/storage.hpp"
 #include "baker/glslc/ask_daemon.hpp"
 #include "baker/glslc/compile.hpp"
 #include "baker/glslc/shortcut.hpp"
@@ -25,8 +25,11 @@ Result<Compiled> answer(const glslc::Task& task, cache::Cache* cache, engine::En
 }
 
 int compile_inputs(const glslc::Call& call) {
-  const std::unique_ptr<cache::Cache> cache = open_cache(call.no_cache, call.cache);
-  engine::Engine engine({.cache = cache.get(), .strict = call.recipe.strict});
+  const Result<Storage> storage = Storage::open(call.no_cache, call.cache, {});
+  if (!storage) return glslc::report(storage.error());
+  const std::unique_ptr<cache::Cache>& cache = storage->cache;
+  engine::Engine engine(
+      {.cache = cache.get(), .strict = call.recipe.strict, .sharing = storage->sharing.get()});
   glslc::Outputs outputs(call);
   for (const glslc::Input& input : call.inputs)
     outputs.deliver(input, answer(call.task_for(input), cache.get(), engine));

@@ -4,16 +4,12 @@
 
 namespace baker::cli {
 
-std::unique_ptr<cache::Cache> open_cache(bool no_cache, const std::string& flag) {
-  const std::string path = cache::chosen_path(flag);
-  if (no_cache || path.empty()) return nullptr;
-  return std::make_unique<cache::Cache>(
-      path, [](const std::string& message) { fmt::print(stderr, "baker: warning: {}\n", message); });
-}
-
-engine::EngineOptions engine_options(const CommonFlags& flags, cache::Cache* cache, engine::Trace* trace) {
-  engine::EngineOptions options{
-      .cache = cache, .threads = flags.threads(), .strict = flags.strict, .trace = trace};
+engine::EngineOptions engine_options(const CommonFlags& flags, const Storage& storage, engine::Trace* trace) {
+  engine::EngineOptions options{.cache = storage.cache.get(),
+                                .threads = flags.threads(),
+                                .strict = flags.strict,
+                                .trace = trace,
+                                .sharing = storage.sharing.get()};
   if (flags.job_seconds) options.job_limits.time = std::chrono::seconds(*flags.job_seconds);
   if (flags.job_mebibytes) options.job_limits.memory_bytes = uint64_t{*flags.job_mebibytes} << 20;
   return options;

@@ -1,23 +1,17 @@
-// From the common flags to a project, a cache and an engine's options.
+// From the common flags to a project and an engine's options.
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <span>
 #include <string>
 
-#include "baker/cli/common.hpp"
+#include "baker/cli/storage.hpp"
 #include "baker/engine/engine.hpp"
-#include "cache/cache.hpp"
-#include "cache/location.hpp"
 #include "config/manifest.hpp"
 
 namespace baker::cli {
 
-/// Null when there is to be none. Trouble with it is printed as a warning.
-std::unique_ptr<cache::Cache> open_cache(bool no_cache, const std::string& flag);
-
-engine::EngineOptions engine_options(const CommonFlags& flags, cache::Cache* cache,
+engine::EngineOptions engine_options(const CommonFlags& flags, const Storage& storage = {},
                                      engine::Trace* trace = nullptr);
 
 config::LoadSettings load_settings(const CommonFlags& flags);

@@ -77,6 +77,7 @@ std::string to_json(const ShaderStatistics& shader) {
 
 int run_report(Arguments& arguments) {
   CommonFlags flags(arguments);
+  SharingFlags sharing(arguments);
   std::vector<std::string> names;
   arguments.positionals("NAME", names, "The shaders to report on (default: all)");
   if (const std::optional<int> status = arguments.parse()) return *status;
@@ -85,9 +86,11 @@ int run_report(Arguments& arguments) {
   const Result<std::vector<engine::Selection>> shaders = engine::select_shaders(*project, names);
   if (!shaders) return report(shaders.error(), exit_usage);
 
-  const std::unique_ptr<cache::Cache> cache = open_cache(flags.no_cache, flags.cache);
+  const Result<Storage> storage = Storage::open(flags.no_cache, flags.cache, sharing);
+  if (!storage) return report(storage.error(), exit_usage);
+  const std::unique_ptr<cache::Cache>& cache = storage->cache;
   const output::Statistics statistics = [&] {
-    engine::Engine engine(engine_options(flags, cache.get()));
+    engine::Engine engine(engine_options(flags, *storage));
     ProgressBar bar("Measuring");
     return output::measure(engine, cache.get(), *project, *shaders, bar.control());
   }();

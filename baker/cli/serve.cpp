@@ -3,6 +3,7 @@
 #include "baker/daemon/address_file.hpp"
 #include "baker/daemon/daemon.hpp"
 #include "baker/daemon/glslc_service.hpp"
+#include "baker/glslc/shortcut.hpp"
 #include "support/json_text.hpp"
 #include "support/secrets.hpp"
 #include "support/system.hpp"
@@ -14,7 +15,7 @@ namespace {
 constexpr unsigned spare_threads = 4;
 
 struct ServeFlags : CommonFlags {
-  explicit ServeFlags(Arguments& arguments) : CommonFlags(arguments) {
+  explicit ServeFlags(Arguments& arguments) : CommonFlags(arguments), sharing(arguments) {
     arguments.option("--listen", "HOST:PORT", listen, "Where to listen (default: a free port of 127.0.0.1)");
     arguments.flag("--on-demand", settings.on_demand, "Bake only what clients ask for");
     arguments.flag("--poll", settings.polls, "Poll for changes, as a network drive needs");
@@ -25,9 +26,15 @@ struct ServeFlags : CommonFlags {
                          "A name by which clients reach the daemon");
     arguments.option("--idle-timeout", "SECONDS", idle_seconds,
                      "Close a silent or stalled connection (default: 60)", 1);
+    arguments.option("--tokens", "FILE", tokens,
+                     "Who may use it as a remote cache: lines of NAME read|write TOKEN");
+    arguments.option("--rate-limit", "N", rate, "Requests a second for each of those (default: 5000)", 1);
     arguments.flag("--log-json", log_json, "Log one JSON object a line");
   }
 
+  SharingFlags sharing;
+  std::string tokens;
+  std::optional<uint32_t> rate;
   std::string listen = "127.0.0.1:0";
   std::string certificate;
   std::string key;
@@ -50,12 +57,30 @@ Result<daemon::ServerOptions> server_options(const ServeFlags& flags) {
   daemon::ServerOptions options{*address, flags.certificate, flags.key};
   if (flags.idle_seconds) options.idle_limit = std::chrono::seconds(*flags.idle_seconds);
   options.compiling_threads = flags.threads() + spare_threads;
+  options.allows_large_body = [&flags](const daemon::Request& head) {
+    return flags.settings.guard.allows_large_body(head);
+  };
   return options;
 }
 
-Result<std::string> choose_token() {
-  if (std::string given = environment("BAKER_TOKEN"); !given.empty()) return given;
-  return random_token();
+Result<void> set_up_guard(ServeFlags& flags) {
+  daemon::Guard& guard = flags.settings.guard;
+  const Result<std::string> token =
+      environment("BAKER_TOKEN").empty() ? random_token() : environment("BAKER_TOKEN");
+  const Result<std::vector<daemon::Guest>> guests =
+      flags.tokens.empty() ? std::vector<daemon::Guest>() : daemon::read_guests(flags.tokens);
+  if (!token || !guests) return token ? failure_of(guests) : failure_of(token);
+  guard.token = *token;
+  guard.guests = *guests;
+  if (flags.rate) guard.guest_requests_per_second = *flags.rate;
+  return {};
+}
+
+/// Callers of glslc have only their settings.
+daemon::GlslcService::Shared shared_with_glslc(const Storage& storage) {
+  const Result<cache::SharingOptions> of_settings = sharing_options({});
+  const bool is_same = of_settings && of_settings->fingerprint() == storage.sharing->options().fingerprint();
+  return {is_same ? glslc::settings_hash() : std::nullopt, storage.cache->path(), storage.sharing.get()};
 }
 
 void announce(const std::string& url, const std::string& token, const std::string& address_file,
@@ -72,26 +97,24 @@ void announce(const std::string& url, const std::string& token, const std::strin
 }
 
 int serve(const ServeFlags& flags, daemon::LiveProject& project, daemon::HttpServer& server) {
-  const Result<std::string> token = choose_token();
-  if (!token) return report(token.error());
-  const auto address_file = daemon::AddressFile::write(server, *token, project.identity(), flags.profile);
+  const daemon::Log log(flags.log_json);
+  Result<Storage> storage = Storage::open(flags.no_cache, flags.cache, flags.sharing,
+                                          [&](const std::string& message) { log.warn("cache", message); });
+  if (!storage) return report(storage.error(), exit_usage);
+  storage->need_cache();  // The daemon keeps its results nowhere else.
+  const std::string& token = flags.settings.guard.token;
+  const auto address_file = daemon::AddressFile::write(server, token, project.identity(), flags.profile);
   if (!address_file) return report(address_file.error());
 
-  const daemon::Log log(flags.log_json);
-  // The daemon keeps its results nowhere else, so without the user's cache it has a temporary one.
-  cache::Cache cache(flags.no_cache ? "" : cache::chosen_path(flags.cache),
-                     [&](const std::string& message) { log.warn("cache", message); });
-  engine::Engine engine(engine_options(flags, &cache));
-  daemon::Settings settings = flags.settings;
-  settings.guard.token = *token;
+  engine::Engine engine(engine_options(flags, *storage));
   {
-    daemon::Daemon running(std::move(settings), project, engine, cache, server, log);
-    const auto service = daemon::GlslcService::start(engine, flags.threads());
+    daemon::Daemon running(flags.settings, project, engine, *storage->cache, *storage->sharing, server, log);
+    const auto service = daemon::GlslcService::start(engine, shared_with_glslc(*storage), flags.threads());
     if (!service) log.warn("workers", "baker glslc cannot use this daemon: " + service.error().message);
     if (!stamp_of(flags.manifest))
       log.note("manifest",
                fmt::format("there is no {}, so there are no shaders to serve yet", flags.manifest));
-    announce(server.url(), *token, (*address_file)->path(), flags.json);
+    announce(server.url(), token, (*address_file)->path(), flags.json);
     running.run();
   }
   log.note("stopped", "stopped");
@@ -103,6 +126,7 @@ int serve(const ServeFlags& flags, daemon::LiveProject& project, daemon::HttpSer
 int run_serve(Arguments& arguments) {
   ServeFlags flags(arguments);
   if (const std::optional<int> status = arguments.parse()) return *status;
+  if (const Result<void> guarded = set_up_guard(flags); !guarded) return report(guarded.error(), exit_usage);
   const Result<daemon::ServerOptions> options = server_options(flags);
   if (!options) return report(options.error(), exit_usage);
 

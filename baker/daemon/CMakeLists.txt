@@ -11,6 +11,7 @@ add_library(baker_daemon STATIC
   events.cpp
   glslc_service.cpp
   guard.cpp
+  guests.cpp
   http.cpp
   http_server.cpp
   live_project.cpp
@@ -20,6 +21,7 @@ add_library(baker_daemon STATIC
   recorder.cpp
   routes.cpp
   seen_files.cpp
+  shared_cache.cpp
   status.cpp
 )
 target_link_libraries(baker_daemon PUBLIC baker_engine baker_output PRIVATE baker_glslc_compile baker_page Boost::headers OpenSSL::SSL)

@@ -5,11 +5,12 @@
 namespace baker::daemon {
 
 Daemon::Daemon(Settings chosen, LiveProject& live_project, engine::Engine& its_engine,
-               cache::Cache& its_cache, HttpServer& its_server, const Log& log)
+               cache::Cache& its_cache, cache::Sharing& its_sharing, HttpServer& its_server, const Log& log)
     : settings(std::move(chosen)),
       project(live_project),
       engine(its_engine),
       cache(its_cache),
+      sharing(its_sharing),
       server(its_server) {
   project.set_listener([this](const LiveProject::Snapshot& snapshot) { board.adopt(snapshot); });
   lookout.emplace(project, board, log, settings.polls);

@@ -6,6 +6,7 @@
 #include "baker/daemon/http_server.hpp"
 #include "baker/daemon/lookout.hpp"
 #include "baker/daemon/rebaker.hpp"
+#include "cache/sharing.hpp"
 
 namespace baker::daemon {
 
@@ -18,16 +19,17 @@ struct Settings {
 struct Daemon {
   /// Starts to watch and to bake. The project must have been good, and the engine must use the cache.
   Daemon(Settings chosen, LiveProject& live_project, engine::Engine& its_engine, cache::Cache& its_cache,
-         HttpServer& its_server, const Log& log);
+         cache::Sharing& its_sharing, HttpServer& its_server, const Log& log);
   ~Daemon();
 
   /// Serves until SIGINT or SIGTERM.
   void run();
 
-  const Settings settings;
+  Settings settings;
   LiveProject& project;
   engine::Engine& engine;
   cache::Cache& cache;
+  cache::Sharing& sharing;
   HttpServer& server;
 
   Events events{[this] { server.wake_streams(); }};

@@ -38,7 +38,8 @@ class DaemonWorkers : public engine::OtherWorkers {
 
 }  // namespace
 
-Result<std::unique_ptr<GlslcService>> GlslcService::start(engine::Engine& engine, unsigned threads) {
+Result<std::unique_ptr<GlslcService>> GlslcService::start(engine::Engine& engine, Shared shared,
+                                                          unsigned threads) {
   if (!glslc::is_program_unchanged()) return fail("its program has been replaced");
   const std::string folder = glslc::socket_folder();
   std::error_code error;
@@ -50,11 +51,13 @@ Result<std::unique_ptr<GlslcService>> GlslcService::start(engine::Engine& engine
   const std::string name = glslc::program_name(own_program).hex() + '-' + unique->substr(0, 8);
   Result<Descriptor> listener = listen_locally(folder, name);
   if (!listener) return failure_of(listener);
-  return std::make_unique<GlslcService>(engine, threads, std::move(*listener), folder + '/' + name);
+  return std::make_unique<GlslcService>(engine, std::move(shared), threads, std::move(*listener),
+                                        folder + '/' + name);
 }
 
-GlslcService::GlslcService(engine::Engine& engine, unsigned threads, Descriptor listener, std::string path)
-    : engine_(engine), listener_(std::move(listener)), path_(std::move(path)) {
+GlslcService::GlslcService(engine::Engine& engine, Shared shared, unsigned threads, Descriptor listener,
+                           std::string path)
+    : engine_(engine), shared_(std::move(shared)), listener_(std::move(listener)), path_(std::move(path)) {
   for (unsigned started = 0; started < threads; ++started) {
     threads_.emplace_back([this] {
       while (const Descriptor caller = accept_locally(listener_)) serve(caller);
@@ -85,10 +88,16 @@ void GlslcService::serve(const Descriptor& caller) try {
     return;
   const Result<glslc::Request> request = deserialize<glslc::Request>(receive_message(socket).value_or(""));
   if (!request) return;
+  std::error_code unequal;
+  if (request->settings &&
+      (request->settings != shared_.settings || !fs::equivalent(request->cache, shared_.cache, unequal)))
+    return;
   const std::shared_ptr<cache::Cache> cache = cache_at(request->cache);
   DaemonWorkers workers(engine_, [&] { return stopping_ || has_hung_up(socket); });
-  engine::Engine engine(
-      {.cache = cache.get(), .strict = request->task.recipe.strict, .other_workers = &workers});
+  engine::Engine engine({.cache = cache.get(),
+                         .strict = request->task.recipe.strict,
+                         .other_workers = &workers,
+                         .sharing = request->settings ? shared_.sharing : nullptr});
   const Result<glslc::Compiled> compiled = glslc::compile(request->task, engine);
   if (!compiled || workers.failed) return;
   if (request->shortcut) glslc::leave_shortcut(*cache, *request->shortcut, *compiled);

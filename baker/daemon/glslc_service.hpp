@@ -17,8 +17,16 @@ namespace baker::daemon {
 /// Serves `threads` callers at a time, for as long as it lives.
 class GlslcService {
  public:
-  static Result<std::unique_ptr<GlslcService>> start(engine::Engine& engine, unsigned threads);
-  GlslcService(engine::Engine& engine, unsigned threads, Descriptor listener, std::string path);
+  /// What a caller who has settings needs: the same ones, and the cache that their remotes fill.
+  struct Shared {
+    std::optional<Hash> settings;  ///< Empty if flags have changed them.
+    std::string cache;
+    cache::Sharing* sharing = nullptr;
+  };
+
+  static Result<std::unique_ptr<GlslcService>> start(engine::Engine& engine, Shared shared, unsigned threads);
+  GlslcService(engine::Engine& engine, Shared shared, unsigned threads, Descriptor listener,
+               std::string path);
   ~GlslcService();
 
  private:
@@ -26,6 +34,7 @@ class GlslcService {
   std::shared_ptr<cache::Cache> cache_at(const std::string& path);
 
   engine::Engine& engine_;
+  const Shared shared_;
   Descriptor listener_;
   std::string path_;
   std::atomic<bool> stopping_ = false;

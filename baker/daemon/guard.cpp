@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "baker/daemon/http_server.hpp"
+#include "baker/daemon/shared_cache.hpp"
 #include "config/words.hpp"
 #include "support/secrets.hpp"
 
@@ -14,13 +15,20 @@ bool equals_in_any_case(std::string_view a, std::string_view b) {
   return std::ranges::equal(a, b, {}, lower, lower);
 }
 
+bool carries(const Request& request, const std::string& token) {
+  constexpr std::string_view scheme = "Bearer ";
+  const std::string given = request.header("authorization");
+  return equals_in_any_case(given.substr(0, scheme.size()), scheme) &&
+         equals_secret(given.substr(scheme.size()), token);
+}
+
 std::string without_port(const std::string& host) {
   return host.starts_with('[') ? host.substr(1, host.find(']') - 1) : host.substr(0, host.rfind(':'));
 }
 
 }  // namespace
 
-std::optional<Response> Guard::refuse(const Request& request) const {
+std::optional<Response> Guard::refuse(const Request& request) {
   // A site can point its own name at this machine, but cannot make a browser send a number as the host.
   const std::string host = request.header("host");
   const std::string name = without_port(host);
@@ -33,15 +41,26 @@ std::optional<Response> Guard::refuse(const Request& request) const {
       !origin.empty() && origin != "http://" + host && origin != "https://" + host) {
     return refusal(403, "pages from " + config::quote(origin) + " may not ask the daemon");
   }
-  constexpr std::string_view scheme = "Bearer ";
-  const std::string given = request.header("authorization");
-  if (equals_in_any_case(given.substr(0, scheme.size()), scheme) &&
-      equals_secret(given.substr(scheme.size()), token)) {
-    return std::nullopt;
+  if (carries(request, token)) return std::nullopt;
+  for (Guest& guest : guests) {
+    if (!carries(request, guest.token)) continue;
+    if (!request.target.starts_with(shared_cache_path))
+      return refusal(403, "this token is only for the shared cache");
+    if (request.method == "PUT" && !guest.may_write) return refusal(403, "this token may only read");
+    if (guest.admits_request(guest_requests_per_second)) return std::nullopt;
+    return refusal(429, fmt::format("{} is past the limit of {} requests a second", guest.name,
+                                    guest_requests_per_second));
   }
   Response response = refusal(401, "send the daemon's token as 'Authorization: Bearer TOKEN'");
   response.headers.emplace_back("WWW-Authenticate", "Bearer");
   return response;
+}
+
+bool Guard::allows_large_body(const Request& head) const {
+  return head.method == "PUT" && head.target.starts_with(shared_cache_path) &&
+         (carries(head, token) || std::ranges::any_of(guests, [&](const Guest& guest) {
+            return guest.may_write && carries(head, guest.token);
+          }));
 }
 
 }  // namespace baker::daemon

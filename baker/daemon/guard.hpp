@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "baker/daemon/guests.hpp"
 #include "baker/daemon/http.hpp"
 
 namespace baker::daemon {
@@ -13,8 +14,13 @@ struct Guard {
   std::string token;
   std::vector<std::string> host_names;  ///< Beside localhost and numeric addresses.
 
-  /// A 403 or a 401, unless the request may go on.
-  std::optional<Response> refuse(const Request& request) const;
+  std::vector<Guest> guests;
+  uint32_t guest_requests_per_second = 5000;
+
+  /// A 401, 403 or 429, unless the request may go on. For the server's own thread.
+  std::optional<Response> refuse(const Request& request);
+  /// Whether a request with this head may have a body the size of a shared entry.
+  bool allows_large_body(const Request& head) const;
 };
 
 }  // namespace baker::daemon

@@ -15,6 +15,7 @@ struct Request {
   std::string target;                          ///< The path and the query, still percent-encoded.
   std::map<std::string, std::string> headers;  ///< Names in lower case.
   std::function<bool()> client_has_left;       ///< For any thread, until the answer is made.
+  std::string body;
 
   std::string header(const std::string& name) const {
     const auto found = headers.find(name);

@@ -20,6 +20,7 @@
 #include <charconv>
 #include <set>
 
+#include "cache/sealed_entry.hpp"
 #include "support/descriptor.hpp"
 #include "support/files.hpp"
 #include "support/system.hpp"
@@ -133,7 +134,8 @@ Request request_of(const Parser::value_type& message) {
 
 Response refusal_of(const error_code& fault) {
   if (fault == http::error::header_limit) return refusal(431, "the headers may have 32 KiB");
-  if (fault == http::error::body_limit) return refusal(413, "a body may have 32 KiB");
+  if (fault == http::error::body_limit)
+    return refusal(413, "a body may have 32 KiB, or 64 MiB from one who may write to the shared cache");
   return refusal(400, "this is not HTTP: " + fault.message());
 }
 
@@ -177,6 +179,7 @@ class AsioServer final : public HttpServer {
  public:
   AsioServer(const ServerOptions& options, std::optional<asio::ssl::context> tls)
       : idle_limit_(options.idle_limit),
+        allows_large_body_(options.allows_large_body),
         tls_(std::move(tls)),
         acceptor_(context_, {asio::ip::make_address(options.address.host), options.address.port}),
         endpoint_(acceptor_.local_endpoint()),
@@ -282,19 +285,26 @@ class AsioServer final : public HttpServer {
   awaitable<bool> exchange(const std::shared_ptr<Connection>& connection, boost::beast::flat_buffer& buffer) {
     Parser parser;
     parser.header_limit(max_header_bytes);
-    parser.body_limit(max_body_bytes);
+    parser.body_limit(cache::max_shared_bytes);
     allow_time(*connection);
     error_code fault = buffer.size() == 0 ? http::error::need_more : error_code();
     while (!parser.is_done() && (!fault || fault == http::error::need_more)) {
       if (fault || buffer.size() == 0)
         buffer.commit(co_await connection->read_some(buffer.prepare(read_size)));
+      const bool had_head = parser.is_header_done();
       buffer.consume(parser.put(buffer.data(), fault));
+      if (!had_head && parser.is_header_done() && !parser.is_done() &&
+          !allows_large_body_(request_of(parser.get()))) {
+        parser.body_limit(max_body_bytes);
+        if (parser.content_length().value_or(0) > max_body_bytes) fault = http::error::body_limit;
+      }
       // The parser's limits do not cover the lines around a chunk.
       if (buffer.size() > max_header_bytes + read_size) fault = http::error::header_limit;
     }
 
     connection->is_answering = true;
     Request request = request_of(parser.get());
+    request.body = std::move(parser.get().body());
     request.client_has_left = [socket = connection->descriptor()] { return has_hung_up(socket); };
     Answer answer = fault ? Answer(refusal_of(fault)) : handler_(request);
     if (const Deferred* deferred = std::get_if<Deferred>(&answer)) {
@@ -337,6 +347,7 @@ class AsioServer final : public HttpServer {
   }
 
   std::chrono::seconds idle_limit_;
+  std::function<bool(const Request&)> allows_large_body_;
   std::optional<asio::ssl::context> tls_;
   Handler handler_;
   std::set<Connection*> connections_;

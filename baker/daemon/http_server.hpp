@@ -30,6 +30,8 @@ struct ServerOptions {
   /// For a whole request to arrive, and for each response to be taken.
   std::chrono::seconds idle_limit{60};
   unsigned compiling_threads = 1;
+  /// Asked before a body is read, so that only those who may can make the server hold a large one.
+  std::function<bool(const Request& head)> allows_large_body;
 };
 
 struct Traffic {

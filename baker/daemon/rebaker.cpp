@@ -111,6 +111,7 @@ void Rebaker::bake_the_latest(const Board::Ticket& ticket) {
       recorder_.bake(
           ticket, selections_of(batch),
           {.priority = engine::Priority::patient,
+           .is_urgent = true,
            .cancelled = [this] { return is_interrupted(latest_); },
            .gives_up = [passes_over] { return passes_over; },
            .progress = [&](uint64_t done, uint64_t) { report_progress(first + done, places.size()); }});

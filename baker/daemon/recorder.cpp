@@ -27,6 +27,7 @@ engine::Report Recorder::bake(const Board::Ticket& ticket, const std::vector<eng
 engine::Single Recorder::bake_one(const ProjectPointer& project, const Board::Place& place,
                                   engine::Control control) {
   const Board::Ticket ticket = board_.ticket(project);
+  control.is_urgent = true;
   const auto slow_from = std::chrono::steady_clock::now() + slow_request;
   control.cancelled = [&, by_caller = std::move(control.cancelled)] {
     return by_caller() ||

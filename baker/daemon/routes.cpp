@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "baker/daemon/page/page.hpp"
+#include "baker/daemon/shared_cache.hpp"
 #include "baker/daemon/status.hpp"
 #include "baker/output/shader_json.hpp"
 #include "compiler/spirv/reflection.hpp"
@@ -112,6 +113,14 @@ Response get_blob(const Call& call) {
   return response;
 }
 
+Response get_entry(const Call& call) {
+  return get_shared_entry(call.daemon.cache, call.daemon.sharing.options().trust, call.name);
+}
+Response put_entry(const Call& call) {
+  return put_shared_entry(call.daemon.cache, call.daemon.sharing.options().trust, call.name,
+                          call.request.body);
+}
+
 Response get_shaders(const Call& call) {
   const ProjectPointer project = call.daemon.project.current().project;
   std::vector<std::string> shaders;
@@ -187,6 +196,8 @@ constexpr Route routes[] = {
     {"GET", "/v1/shaders/*", get_permutation<Part::binary>},
     {"GET", "/v1/reflection/*", get_permutation<Part::reflection>},
     {"GET", "/v1/blobs/*", deferred<get_blob>},
+    {"GET", "/v1/cache/*", deferred<get_entry>},
+    {"PUT", "/v1/cache/*", deferred<put_entry>},
     {"GET", "/v1/shaders", deferred<get_shaders>},
     {"GET", "/v1/permutations/*", deferred<get_permutations>},
     {"GET", "/v1/status", deferred<get_status>},
@@ -206,19 +217,23 @@ Answer answer(Daemon& daemon, const Request& request) {
     // A browser cannot send the token when it opens a page. The page holds no data, and asks for it.
     return refused->status == 401 && path == "/" ? page(401) : std::move(*refused);
   }
+  std::string allowed;
   for (const Route& route : routes) {
     const std::string_view start = route.path.substr(0, route.path.find('*'));
     if (start == route.path ? path != start : !path.starts_with(start)) continue;
     if (route.method != (request.method == "HEAD" ? "GET" : request.method)) {
-      Response response = refusal(405, fmt::format("this route takes {}", route.method));
-      response.headers.emplace_back("Allow", route.method == "GET" ? "GET, HEAD" : route.method);
-      return response;
+      allowed += fmt::format("{}{}", allowed.empty() ? "" : ", ",
+                             route.method == "GET" ? "GET, HEAD" : route.method);
+      continue;
     }
     const std::string query =
         question_mark == std::string::npos ? "" : request.target.substr(question_mark + 1);
     return route.answer({daemon, request, path.substr(start.size()), parse_query(query)});
   }
-  return refusal(404, "there is no route " + config::quote(path));
+  if (allowed.empty()) return refusal(404, "there is no route " + config::quote(path));
+  Response response = refusal(405, "this route takes " + allowed);
+  response.headers.emplace_back("Allow", allowed);
+  return response;
 }
 
 }  // namespace baker::daemon

@@ -11,16 +11,18 @@ std::string status_json(Daemon& daemon) {
   // The state comes first, so that the figures of an idle daemon are final.
   const Progress progress = daemon.rebaker->progress();
   const Board::Totals totals = daemon.board.totals();
+  const cache::SharingCounts remote = daemon.sharing.counts();
   return fmt::format(
       R"({{"state": "{}", "progress": {{"done": {}, "total": {}}}, "on_demand": {}, "polling": {}, )"
       R"("permutations": {}, "compiled": {}, "failed": {}, "diagnostics": {}, )"
       R"("manifest": {{"path": {}, "valid": {}, "diagnostics": {}}}, )"
-      R"("cache": {{"hits": {}, "misses": {}, "faults": {}}}}})",
+      R"("cache": {{"hits": {}, "misses": {}, "faults": {}}}, )"
+      R"("remote": {{"hits": {}, "refused": {}, "uploaded": {}}}}})",
       progress.state(), progress.done, progress.total, daemon.settings.on_demand, daemon.lookout->polls(),
       totals.permutations, daemon.engine.front_end_runs(), totals.failed,
       engine::to_json(daemon.board.problems()), json_string(manifest.project->manifest),
       !has_errors(manifest.diagnostics), engine::to_json(of_manifest), totals.hits, totals.misses,
-      daemon.cache.activity().faults);
+      daemon.cache.activity().faults, remote.hits, remote.refused, remote.uploaded);
 }
 
 std::string permutations_json(const Board& board, const config::Shader& shader) {
@@ -54,6 +56,10 @@ std::string metrics_text(const Daemon& daemon, const Traffic& traffic) {
   add("cache_hits_total", totals.hits, "Outdated permutations that needed no compile.");
   add("cache_misses_total", totals.misses, "Outdated permutations that needed one.");
   add("cache_faults_total", daemon.cache.activity().faults, "Cache operations that met damage or failed.");
+  const cache::SharingCounts remote = daemon.sharing.counts();
+  add("remote_hits_total", remote.hits, "Entries taken from a remote.");
+  add("remote_refused_total", remote.refused, "Entries of a remote that were damaged or not trusted.");
+  add("remote_uploads_total", remote.uploaded, "Entries sent to a remote.");
   add("http_connections", traffic.connections, "Open connections.");
   add("http_event_streams", traffic.streams, "Open event streams.");
   declare("http_responses_total", "Responses by status.");

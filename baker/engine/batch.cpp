@@ -8,6 +8,7 @@
 #include <atomic>
 #include <map>
 
+#include "baker/engine/shards.hpp"
 #include "support/parallel.hpp"
 
 namespace baker::engine {
@@ -22,11 +23,19 @@ struct Attempt {
 /// An attempt that the cache could not settle.
 struct Miss {
   Attempt attempt;
-  Hash program;  ///< Equal for attempts that one run of the front end can serve.
+  Hash program;                         ///< Equal for attempts that one run of the front end can serve.
+  std::vector<std::vector<Hash>> keys;  ///< For each variant, those to ask a remote for.
 };
 
 /// The misses of one program. The first one's text is compiled.
-using Task = std::vector<Attempt>;
+struct Task {
+  std::vector<Attempt> attempts;
+  std::vector<std::vector<Hash>> keys;
+  std::vector<std::shared_future<bool>> look_ups;
+};
+
+/// About as long as a compile takes.
+constexpr std::chrono::milliseconds urgent_patience(30);
 
 /// A unit, made for an attempt, less the variants that have their outcome.
 struct OpenUnit {
@@ -65,12 +74,17 @@ class Batch {
     result_.outcomes.resize(units_.positions);
     result_.summaries.resize(units_.count);
     for (size_t unit = 0; unit < units_.count; ++unit) next_round_.push_back({unit});
+    if (control_.shard) keep_own_share(*control_.shard);
     while (!next_round_.empty()) {
       std::ranges::sort(next_round_, {}, &Attempt::unit);
       const std::vector<Task> tasks = plan(std::exchange(next_round_, {}));
       if (control_.goal != Goal::look_up) for_each(tasks.size(), [&](size_t at) { compile(tasks[at]); });
     }
-    results_.flush();
+    std::vector<Hash> used;
+    for (const Outcome& each : result_.outcomes) {
+      if (each.origin == Origin::cached && control_.goal == Goal::binaries) used.push_back(each.key);
+    }
+    results_.finish(std::move(used));
     result_.front_end_runs = front_end_runs_;
     return std::move(result_);
   }
@@ -89,6 +103,25 @@ class Batch {
     return Span(options_.trace, name, options_.trace != nullptr ? units_.label(attempt.unit) : "");
   }
 
+  /// What the cache holds plays no part, so every machine splits alike.
+  void keep_own_share(const Shard& shard) {
+    std::vector<Program> programs(units_.count);
+    for_each(units_.count, [&](size_t at) {
+      const Unit unit = units_.make(at);
+      const std::shared_ptr<const SourceSummary> summary = preprocessor_.summarize(unit.source, unit.options);
+      programs[at] = {summary->token_count, compile_key(summary->token_hash, unit.options, {})};
+    });
+    const std::vector<uint32_t> owners = deal(programs, shard.count);
+    std::erase_if(next_round_, [&](const Attempt& each) { return owners[each.unit] != shard.index; });
+    for (size_t at = 0; at < units_.count; ++at) {
+      if (owners[at] == shard.index) continue;
+      for (const size_t position : units_.make(at).positions) {
+        result_.outcomes[position].origin = Origin::left_out;
+        ++done_;
+      }
+    }
+  }
+
   std::vector<Task> plan(const std::vector<Attempt>& attempts) {
     std::vector<std::optional<Miss>> misses(attempts.size());
     for_each(attempts.size(), [&](size_t at) { misses[at] = plan_one(attempts[at]); });
@@ -98,11 +131,19 @@ class Batch {
       if (!miss) continue;
       const auto [found, is_new] = task_of.try_emplace(miss->program, tasks.size());
       if (is_new) tasks.emplace_back();
-      tasks[found->second].push_back(miss->attempt);
+      Task& task = tasks[found->second];
+      task.attempts.push_back(miss->attempt);
+      for (const std::vector<Hash>& keys : miss->keys) {
+        if (std::ranges::none_of(task.keys, [&](const auto& known) { return known.front() == keys.front(); }))
+          task.keys.push_back(keys);
+      }
     }
     std::ranges::stable_sort(tasks, std::greater(), [&](const Task& task) {
-      return result_.summaries[task.front().unit]->token_count;
+      return result_.summaries[task.attempts.front().unit]->token_count;
     });
+    for (Task& task : tasks) {
+      for (std::vector<Hash>& keys : task.keys) task.look_ups.push_back(results_.fetch(std::move(keys)));
+    }
     return tasks;
   }
 
@@ -118,11 +159,33 @@ class Batch {
     }
     if (take_from_cache(open)) return std::nullopt;
     // The first to miss has the workers warm up, while the other threads go on planning.
-    if (control_.goal != Goal::look_up && units_.count > 1 && !warming_.test_and_set()) {
+    if (control_.goal != Goal::look_up && units_.count > 1 && !results_.has_remotes() &&
+        !warming_.test_and_set()) {
       workers_.warm_up({preprocessor_.text(open.unit.source, open.unit.options), open.unit.options},
                        control_.priority);
     }
-    return Miss{attempt, open.key({}, attempt.positional)};
+    Miss miss{attempt, open.key({}, attempt.positional)};
+    if (control_.goal == Goal::binaries && results_.has_remotes()) {
+      for (const Variant& variant : open.unit.variants) {
+        std::vector<Hash>& keys = miss.keys.emplace_back(1, open.key(variant, attempt.positional));
+        if (const Hash other = open.key(variant, !attempt.positional); other != keys.front())
+          keys.push_back(other);
+      }
+    }
+    return miss;
+  }
+
+  /// Returns whether a remote had something.
+  bool wait_for_remotes(const Task& task) const {
+    const Span traced(task.look_ups.empty() ? nullptr : options_.trace, "wait for remotes");
+    bool found = false;
+    for (const std::shared_future<bool>& each : task.look_ups) {
+      while (each.wait_for(urgent_patience) != std::future_status::ready) {
+        if (control_.is_urgent || cancelled()) return false;
+      }
+      found |= each.get();
+    }
+    return found;
   }
 
   OpenUnit open_unit(const Attempt& attempt) const {
@@ -160,15 +223,17 @@ class Batch {
   }
 
   void compile(const Task& task) {
-    const Span traced = span("compile", task.front());
-    OpenUnit leader = open_unit(task.front());
+    const bool was_fetched = wait_for_remotes(task);
+    if (cancelled()) return;
+    const Span traced = span("compile", task.attempts.front());
+    OpenUnit leader = open_unit(task.attempts.front());
     const Results::Claim claim(results_, leader.key({}, false), control_);
     if (!claim) return;
 
     // Another call or process may have stored some of them since they were planned.
     Job job{.options = leader.unit.options};
-    Task waiting;
-    for (const Attempt& attempt : task) {
+    std::vector<Attempt> waiting;
+    for (const Attempt& attempt : task.attempts) {
       OpenUnit open = open_unit(attempt);
       if (take_from_cache(open)) continue;
       waiting.push_back(attempt);
@@ -177,11 +242,18 @@ class Batch {
       }
     }
     if (waiting.empty()) return;
+    if (was_fetched && !leader.attempt.positional) {
+      // It has messages, so the remote has it once for each placing of its lines.
+      const std::scoped_lock lock(mutex_);
+      for (const Attempt& attempt : waiting) next_round_.push_back({attempt.unit, attempt.whole, true});
+      return;
+    }
     // Of the errors that a user can make, only a constant's bad value takes the back end to find.
     if (control_.goal == Goal::errors && job.variants == std::vector<Variant>(1)) job.variants.clear();
     if (waiting.front().unit != leader.attempt.unit) leader = open_unit(waiting.front());
     job.source = preprocessor_.text(leader.unit.source, leader.unit.options);
 
+    if (options_.other_workers != nullptr && options_.other_workers->postpones(job)) return;
     ++front_end_runs_;
     const Result<JobResult> ran = workers_.run(job, control_.priority, control_.cancelled);
     if (!ran && cancelled()) return;
@@ -206,7 +278,9 @@ class Batch {
       product.stored = {hash_bytes(product.bytes), hash_bytes(product.reflection), ran->diagnostics,
                         binary.unoptimized_because};
       product.seconds = static_cast<float>(ran->front_end_seconds + ran->back_end_seconds) / products.size();
-      const bool shareable = !job.options.backend.debug && binary.unoptimized_because.empty();
+      // A binary that is not optimized has the names of its functions and variables.
+      const bool shareable = !job.options.backend.debug && job.options.backend.optimize != Optimize::none &&
+                             binary.unoptimized_because.empty();
       results_.add(leader.key(job.variants[at], !ran->diagnostics.empty()), *product.stored, product.bytes,
                    product.reflection, shareable, product.seconds);
     }

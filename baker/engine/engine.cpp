@@ -161,7 +161,7 @@ std::vector<Problem> Report::problems() const {
 struct Engine::Parts {
   explicit Parts(const EngineOptions& chosen)
       : options(chosen),
-        results(chosen.cache, chosen.trace),
+        results(chosen.cache, chosen.sharing, chosen.trace),
         workers(chosen.job_limits, chosen.other_workers, chosen.trace) {}
 
   BatchResult run(const Units& units, Preprocessor& preprocessor, const Control& control) {

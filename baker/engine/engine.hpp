@@ -19,7 +19,8 @@ struct JobResult;
 
 namespace baker::cache {
 class Cache;
-}
+class Sharing;
+}  // namespace baker::cache
 
 namespace baker::engine {
 
@@ -31,6 +32,8 @@ class OtherWorkers {
   virtual ~OtherWorkers() = default;
   /// False leaves the job to our own workers.
   virtual bool run(const Job& job, Result<JobResult>& result) = 0;
+  /// Asked first. True takes the job away for later, and leaves its permutations unfinished.
+  virtual bool postpones(const Job& /*job*/) { return false; }
 };
 
 struct EngineOptions {
@@ -40,6 +43,7 @@ struct EngineOptions {
   JobLimits job_limits;
   Trace* trace = nullptr;
   OtherWorkers* other_workers = nullptr;
+  cache::Sharing* sharing = nullptr;  ///< Of `cache`. Without it, no signer is trusted.
 };
 
 /// Some permutations of one shader.

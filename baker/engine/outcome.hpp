@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -25,6 +26,7 @@ enum class Origin : uint8_t {
   cached,
   compiled,
   duplicate,  ///< Another permutation of this bake is the same program, and that one was compiled.
+  left_out,   ///< It belongs to another shard.
 };
 
 struct Outcome {
@@ -36,7 +38,7 @@ struct Outcome {
   float seconds = 0;  ///< Spent in the compiler on its behalf.
   std::shared_ptr<const std::vector<Diagnostic>> messages;  ///< Null when there is none.
 
-  bool succeeded() const { return origin != Origin::unfinished && origin != Origin::failed; }
+  bool succeeded() const { return origin >= Origin::cached && origin <= Origin::duplicate; }
   /// Their paths are relative to the project.
   std::span<const Diagnostic> diagnostics() const {
     return messages ? std::span<const Diagnostic>(*messages) : std::span<const Diagnostic>();
@@ -81,10 +83,18 @@ struct JobLimits {
   uint64_t memory_bytes = uint64_t{4} << 30;
 };
 
+/// One of several bakes that share the distinct compiles among them.
+struct Shard {
+  uint32_t index = 0;
+  uint32_t count = 1;
+};
+
 struct Control {
   Goal goal = Goal::binaries;
   Priority priority = Priority::normal;
   BinarySink* sink = nullptr;
+  std::optional<Shard> shard;
+  bool is_urgent = false;  ///< Someone is looking at the screen, so a remote gets only a moment to answer.
   /// All are called from any thread. Once `cancelled` says yes, no job starts, and slow ones are dropped.
   std::function<bool()> cancelled;
   /// Asked while another call compiles the same program. Yes leaves its permutations unfinished.

@@ -1,5 +1,7 @@
 #include "baker/engine/results.hpp"
 
+#include <algorithm>
+
 #include "support/serialize.hpp"
 
 namespace baker::engine {
@@ -25,7 +27,9 @@ std::optional<Stored> Results::find(const Hash& key) {
   if (cache_ == nullptr) return std::nullopt;
   const std::shared_ptr<const Pending> waiting = pending(key);
   std::optional<cache::Entry> entry = waiting ? waiting->entry : cache_->find(key);
-  if (!entry) return std::nullopt;
+  if (!entry || !(sharing_ != nullptr ? sharing_->options().trust.accepts(entry->signer)
+                                      : cache::Trust().accepts(entry->signer)))
+    return std::nullopt;
   Stored stored{.binary = entry->binary,
                 .reflection = entry->reflection,
                 .unoptimized_because = std::move(entry->unoptimized_because)};
@@ -73,9 +77,11 @@ void Results::add(const Hash& key, const Stored& stored, std::string bytes, std:
 void Results::flush() {
   std::vector<cache::NewEntry> entries;
   std::vector<std::string> seconds;
+  std::vector<Hash> keys;
   {
     const std::scoped_lock lock(mutex_);
-    for (const Hash& key : std::exchange(batch_, {})) {
+    keys = std::exchange(batch_, {});
+    for (const Hash& key : keys) {
       const Pending& each = *pending_.at(key);
       entries.push_back({key, each.entry, each.bytes, each.reflection});
       seconds.push_back(serialize(each.seconds));
@@ -90,9 +96,21 @@ void Results::flush() {
   for (size_t at = 0; at < entries.size(); ++at)
     memos.push_back({seconds_memo(entries[at].key), seconds[at]});
   cache_->remember(memos);
+  if (sharing_ != nullptr) sharing_->offer(keys, cache::Sharing::Age::new_here);
+  has_grown_ = true;
 
   const std::scoped_lock lock(mutex_);
-  for (const cache::NewEntry& each : entries) pending_.erase(each.key);
+  for (const Hash& key : keys) pending_.erase(key);
+}
+
+void Results::finish(std::vector<Hash> used) {
+  if (cache_ == nullptr) return;
+  flush();
+  std::ranges::sort(used);
+  used.erase(std::unique(used.begin(), used.end()), used.end());
+  cache_->note_use(used);
+  if (sharing_ != nullptr) sharing_->offer(used, cache::Sharing::Age::old);
+  if (has_grown_.exchange(false) || has_remotes()) cache_->keep_within_limit();
 }
 
 Results::Claim::Claim(Results& results, const Hash& program, const Control& control)

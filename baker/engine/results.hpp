@@ -2,6 +2,7 @@
 // time from compiling the same key.
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <mutex>
@@ -11,7 +12,7 @@
 
 #include "baker/engine/outcome.hpp"
 #include "baker/engine/trace.hpp"
-#include "cache/cache.hpp"
+#include "cache/sharing.hpp"
 
 namespace baker::engine {
 
@@ -26,7 +27,8 @@ struct Stored {
 class Results {
  public:
   /// Without a cache nothing is found and nothing is kept.
-  Results(cache::Cache* cache, Trace* trace) : cache_(cache), trace_(trace) {}
+  Results(cache::Cache* cache, cache::Sharing* sharing, Trace* trace)
+      : cache_(cache), sharing_(sharing), trace_(trace) {}
 
   std::optional<Stored> find(const Hash& key);
   /// A binary or a reflection.
@@ -36,6 +38,12 @@ class Results {
   void add(const Hash& key, const Stored& stored, std::string bytes, std::string reflection, bool shareable,
            float seconds);
   void flush();
+  /// At the end of a call, with the keys that it found.
+  void finish(std::vector<Hash> used);
+
+  bool has_remotes() const { return sharing_ != nullptr && !sharing_->options().remotes.empty(); }
+  /// As `Sharing::fetch`.
+  std::shared_future<bool> fetch(std::vector<Hash> keys) { return sharing_->fetch(std::move(keys)); }
 
   /// While it lives, whoever claims the same program waits, and can then find the result. A background
   /// compile may be starved of a core, so other calls wait for one only briefly.
@@ -66,12 +74,14 @@ class Results {
   std::shared_ptr<const Pending> pending(const Hash& key);
 
   cache::Cache* const cache_;
+  cache::Sharing* const sharing_;
   Trace* const trace_;
   std::mutex mutex_;
   std::unordered_map<Hash, std::shared_ptr<const Pending>> pending_;  ///< Until they are in the cache.
   std::vector<Hash> batch_;  ///< Those of them that no thread is writing yet.
   size_t batch_bytes_ = 0;
   Clock::time_point batch_start_;
+  std::atomic<bool> has_grown_ = false;
   std::set<std::pair<Hash, bool>> claimed_;  ///< Programs, and whether in the background.
   std::condition_variable claim_ended_;
 };

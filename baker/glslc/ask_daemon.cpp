@@ -46,8 +46,8 @@ std::optional<Compiled> answer_without_compiler(const Task& task, cache::Cache& 
   for (fs::directory_iterator at(folder, error); !error && at != end(at); at.increment(error)) {
     const std::string name = at->path().filename();
     if (!name.starts_with(prefix)) continue;
-    if (auto compiled =
-            ask(connect_locally(folder, name), {task, fs::path(task.folder) / cache.path(), shortcut}))
+    if (auto compiled = ask(connect_locally(folder, name),
+                            {task, fs::path(task.folder) / cache.path(), shortcut, settings_hash()}))
       return compiled;
   }
   return std::nullopt;

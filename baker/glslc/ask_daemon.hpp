@@ -14,6 +14,7 @@ struct Request {
   Task task;
   std::string cache;  ///< The caller's, which gets the result.
   std::optional<Hash> shortcut;
+  std::optional<Hash> settings;
 };
 
 /// Empty for a user without a home.

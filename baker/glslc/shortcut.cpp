@@ -1,7 +1,10 @@
 #include "baker/glslc/shortcut.hpp"
 
 #include <algorithm>
+#include <chrono>
 
+#include "config/settings_path.hpp"
+#include "support/files.hpp"
 #include "support/serialize.hpp"
 #include "support/system.hpp"
 
@@ -13,7 +16,11 @@ struct Note {
   std::vector<ProgramFile> program_files;
   Compiled compiled;  ///< Without its output.
   Hash binary;
+  int64_t written = 0;
 };
+
+/// Now and then a call goes the long way, which tells the cache that its entry is still in use.
+constexpr int64_t life_of_a_note = std::chrono::nanoseconds(std::chrono::days(1)).count();
 
 bool are_unchanged(const std::vector<ProgramFile>& files) {
   return std::ranges::all_of(files,
@@ -37,16 +44,23 @@ Hash program_name(const std::string& baker) {
   return hash_bytes(serialize(stamp_of(baker), environment("LD_LIBRARY_PATH")));
 }
 
+std::optional<Hash> settings_hash() {
+  const Result<std::string> text = read_file(config::settings_path());
+  return text ? std::optional(hash_bytes(serialize(config::settings_path(), *text))) : std::nullopt;
+}
+
 bool is_program_unchanged() { return are_unchanged(own_files()); }
 
 std::optional<Hash> shortcut_for(const Task& task, const std::string& baker) {
   if (task.mode > Mode::compile || !task.is_self_contained()) return std::nullopt;
-  return hash_bytes(serialize(program_name(baker), task.folder, task.input, task.recipe));
+  return hash_bytes(serialize(program_name(baker), settings_hash(), task.folder, task.input, task.recipe));
 }
 
 std::optional<Compiled> take_shortcut(cache::Cache& cache, const Hash& name) {
   Result<Note> note = deserialize<Note>(cache.recall(name).value_or(""));
-  if (!note || !are_unchanged(note->program_files) || !note->compiled.is_current()) return std::nullopt;
+  if (!note || wall_clock() - note->written > life_of_a_note || !are_unchanged(note->program_files) ||
+      !note->compiled.is_current())
+    return std::nullopt;
   std::optional<std::string> binary = cache.read(note->binary);
   if (!binary) return std::nullopt;
   note->compiled.output = std::move(*binary);
@@ -56,7 +70,7 @@ std::optional<Compiled> take_shortcut(cache::Cache& cache, const Hash& name) {
 void leave_shortcut(cache::Cache& cache, const Hash& name, Compiled compiled) {
   if (has_errors(compiled.diagnostics)) return;
   const Hash binary = hash_bytes(std::exchange(compiled.output, {}));
-  cache.remember({{{name, serialize(Note{own_files(), std::move(compiled), binary})}}});
+  cache.remember({{{name, serialize(Note{own_files(), std::move(compiled), binary, wall_clock()})}}});
 }
 
 }  // namespace baker::glslc

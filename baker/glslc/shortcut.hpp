@@ -11,6 +11,9 @@ namespace baker::glslc {
 /// Tells apart what `baker`, the path of that program, would be if it were started now.
 Hash program_name(const std::string& baker);
 
+/// Of the user's settings, which say whose entries may be used. Empty when there are none.
+std::optional<Hash> settings_hash();
+
 /// Whether this program's file and its libraries are those that it was started from.
 bool is_program_unchanged();
 

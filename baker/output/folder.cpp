@@ -16,7 +16,8 @@ namespace {
 using engine::Origin;
 
 History history_of(const PermutationRecord* before, const Hash& key) {
-  if (before == nullptr || before->origin == Origin::unfinished) return History::absent;
+  if (before == nullptr || before->origin == Origin::unfinished || before->origin == Origin::left_out)
+    return History::absent;
   if (before->origin == Origin::failed) return History::failed;
   return before->key == key ? History::same_key : History::other_key;
 }
@@ -147,7 +148,9 @@ Result<FolderReport> Folder::bake(engine::Engine& engine, const config::Project&
   std::map<std::string_view, bool> skipped;
   for (const engine::Selection& each : shaders) {
     ShaderRecord* known = record_.find(each.shader->name);
-    const bool current = known != nullptr && known->source == each.shader->source && is_current(*known);
+    // Shards split all the work alike, whatever each has in its folder.
+    const bool current =
+        !control.shard && known != nullptr && known->source == each.shader->source && is_current(*known);
     skipped[each.shader->name] = current;
     if (!current) outdated.push_back(each);
   }
@@ -321,8 +324,8 @@ void Folder::add_error(const Error& error) { report_.problems.push_back({{.messa
 
 void Folder::add_to_report(const ShaderRecord& shader, bool skipped) {
   engine::Counts& counts = report_.counts;
-  counts.permutations += shader.permutations.size();
   for (const PermutationRecord& each : shader.permutations) {
+    counts.permutations += each.origin != Origin::left_out ? 1 : 0;
     counts.cached += skipped || each.origin == Origin::cached ? 1 : 0;
     counts.failed += each.origin == Origin::failed ? 1 : 0;
     counts.unoptimized += each.unoptimized ? 1 : 0;

@@ -109,14 +109,13 @@ std::optional<std::string> last_folder(cache::Cache& cache, const std::string& m
   return cache.recall(memo_name(last_folder_kind, manifest));
 }
 
-Hash request_hash(const std::string& manifest, std::string_view manifest_text, const std::string& profile,
-                  bool strict, bool writes_reflections) {
+Hash request_hash(const std::string& manifest, std::string_view manifest_text, const std::string& flags) {
   std::vector<std::string> programs;
   for (const Compiler each : {Compiler::dxc, Compiler::slangc, Compiler::glslang_validator})
     programs.push_back(locate_program(each));
   // The path as typed is part of the messages that a record keeps.
   return hash_bytes(serialize(stamp_of(own_program), compiler_identity_hash(), manifest, real_path(manifest),
-                              hash_bytes(manifest_text), profile, strict, writes_reflections, programs));
+                              hash_bytes(manifest_text), flags, programs));
 }
 
 Ingredients ingredients_of(const config::Shader& shader, std::vector<engine::KnownFile> inputs) {

@@ -86,8 +86,8 @@ void save_record(cache::Cache& cache, const std::string& folder, const std::stri
 std::optional<std::string> last_folder(cache::Cache& cache, const std::string& manifest);
 
 /// Stands for all that decides a bake besides the shaders' files: the manifest, the flags and baker itself.
-Hash request_hash(const std::string& manifest, std::string_view manifest_text, const std::string& profile,
-                  bool strict, bool writes_reflections);
+/// `flags` are those that matter, serialized.
+Hash request_hash(const std::string& manifest, std::string_view manifest_text, const std::string& flags);
 
 Ingredients ingredients_of(const config::Shader& shader, std::vector<engine::KnownFile> inputs);
 std::vector<Change> changes_between(const Ingredients& before, const Ingredients& after);

@@ -192,7 +192,7 @@ TEST_CASE("cache: a file that is not ours to write is left as it is") {
   std::string reason;
   SECTION("a newer release's") {
     folder.fill(1);
-    folder.run_sql("PRAGMA user_version = 2");
+    folder.run_sql("PRAGMA user_version = 99");
     reason = "a newer release";
   }
   SECTION("another program's") {

@@ -54,8 +54,10 @@ std::string Scratch::read(std::string_view relative) const {
 bool Scratch::exists(std::string_view relative) const { return fs::exists(path(relative)); }
 
 Outcome Scratch::run(const std::vector<std::string>& command) const {
-  std::string line = fmt::format("cd {0} && exec env -u BAKER_CACHE XDG_CACHE_HOME={1} XDG_RUNTIME_DIR={1}",
-                                 shell_word(path()), shell_word(root_));
+  std::string line = fmt::format(
+      "cd {0} && exec env -u BAKER_CACHE -u BAKER_SETTINGS XDG_CACHE_HOME={1} "
+      "XDG_CONFIG_HOME={1} XDG_RUNTIME_DIR={1}",
+      shell_word(path()), shell_word(root_));
   for (const std::string& word : command) line += " " + shell_word(word);
   const int status = std::system((line + " </dev/null >../stdout 2>../stderr").c_str());
   return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), read("../stdout"),

@@ -1,0 +1,162 @@
+#include "baker/cli/baking.hpp"
+
+#include <chrono>
+
+#include "baker/cli/progress_bar.hpp"
+#include "baker/cli/project_flags.hpp"
+#include "baker/engine/trace.hpp"
+#include "baker/farm/farm.hpp"
+#include "baker/output/folder.hpp"
+#include "config/words.hpp"
+#include "support/files.hpp"
+#include "support/serialize.hpp"
+#include "support/system.hpp"
+
+namespace baker::cli {
+namespace {
+
+Result<void> check(const BakeFlags& flags) {
+  const output::BundleRequest& bundles = flags.bundles;
+  if (flags.folder.empty()) return fail("the name of the output folder is empty");
+  if (!bundles.empty() && (!flags.names.empty() || flags.shard))
+    return fail("a pack or a header is of all shaders, so it goes with no name and no shard");
+  if (bundles.compress && bundles.pack.empty() && bundles.embed.empty())
+    return fail("--compress needs --pack or --embed");
+  if (!config::is_identifier(bundles.name))
+    return fail("--namespace takes an identifier, not {}", config::quote(bundles.name));
+  return {};
+}
+
+/// The error is an exit status, whose cause has been printed.
+using Baked = std::expected<output::FolderReport, int>;
+
+Baked bake_project(const BakeFlags& flags, const farm::FarmOptions* farm_options,
+                   engine::EngineOptions options, output::Folder& folder, config::LoadedManifest manifest) {
+  const config::Project& project = *manifest.project;
+  const Result<std::vector<engine::Selection>> shaders = engine::select_shaders(project, flags.names);
+  if (!shaders) return std::unexpected(report(shaders.error(), exit_usage));
+  const Result<std::unique_ptr<farm::Farm>> farm =
+      farm_options != nullptr ? farm::Farm::open(*farm_options) : nullptr;
+  if (!farm) return std::unexpected(report(farm.error()));
+  options.other_workers = farm->get();
+  engine::Engine engine(options);
+
+  ProgressBar bar("Baking");
+  engine::Control control = bar.control();
+  control.cancelled = interrupted;
+  control.shard = flags.shard;
+  catch_interruption();
+  if (const Result<void> done = *farm ? (*farm)->compile(engine, project, *shaders, control) : Result<void>();
+      !done)
+    return std::unexpected(report(done.error()));
+  Result<output::FolderReport> baked =
+      folder.bake(engine, project, std::move(manifest.diagnostics), *shaders, control);
+  if (!baked) return std::unexpected(report(baked.error()));
+  if (*farm) baked->counts.compiled = (*farm)->compiled();
+  if (*farm && !baked->cancelled) (*farm)->mark_finished();
+  return std::move(*baked);
+}
+
+Baked bake(const BakeFlags& flags, const farm::FarmOptions* farm, Storage& storage, engine::Trace* trace) {
+  const Result<std::string> text = read_file(flags.manifest);
+  if (!text) {
+    load_project(flags);  // It has the advice for a missing manifest.
+    return std::unexpected(exit_usage);
+  }
+  const Hash sharing = storage.sharing ? storage.sharing->options().fingerprint() : Hash{};
+  const Hash request = output::request_hash(
+      flags.manifest, *text, serialize(flags.profile, flags.strict, flags.reflection, flags.shard, sharing));
+  output::Folder folder({flags.folder, flags.manifest, request, flags.reflection, flags.bundles},
+                        storage.cache.get());
+  if (flags.names.empty() && !flags.shard) {
+    const engine::Span span(trace, "compare with the last bake");
+    if (std::optional<output::FolderReport> current = folder.report_if_current()) return std::move(*current);
+  }
+
+  config::LoadedManifest manifest = config::parse_manifest(*text, flags.manifest, load_settings(flags));
+  if (!manifest.project) {
+    print_diagnostics(manifest.diagnostics);
+    return std::unexpected(exit_usage);
+  }
+  // Only a cache keeps the reflections that groups are checked by, and a farm's results between its passes.
+  if (!manifest.project->groups.empty() || farm != nullptr) storage.need_cache();
+  return bake_project(flags, farm, engine_options(flags, storage, trace), folder, std::move(manifest));
+}
+
+void print_json(const output::FolderReport& baked, const cache::SharingCounts& remote) {
+  const engine::Counts& counts = baked.counts;
+  fmt::print(
+      R"({{"permutations": {}, "compiled": {}, "cached": {}, "remote_hits": {}, "remote_refused": {}, )"
+      R"("uploaded": {}, "failed": {}, "unoptimized": {}, "written": {}, "removed": {}, "diagnostics": {}}})"
+      "\n",
+      counts.permutations, counts.compiled, counts.cached, remote.hits, remote.refused, remote.uploaded,
+      counts.failed, counts.unoptimized, baked.written, baked.removed, to_json(baked.problems));
+}
+
+void print_summary(const output::FolderReport& baked, const cache::SharingCounts& remote, double seconds) {
+  std::string parts;
+  const auto add = [&](uint64_t count, const char* what) {
+    if (count != 0) parts += fmt::format("{}{} {}", parts.empty() ? "" : ", ", count, what);
+  };
+  const engine::Counts& counts = baked.counts;
+  const bool idle = counts.compiled + counts.failed + baked.written + baked.removed == 0;
+  if (idle) parts = "up to date";
+  add(counts.compiled, "compiled");
+  add(idle ? 0 : counts.cached, "cached");
+  add(remote.hits, "fetched");
+  add(remote.refused, "refused");
+  add(remote.uploaded, "uploaded");
+  add(baked.written, "written");
+  add(baked.removed, "removed");
+  add(counts.unoptimized, "unoptimized");
+  add(counts.failed, "failed");
+  fmt::print("{}: {} ({:.2f} s)\n", counted(counts.permutations, "permutation"), parts, seconds);
+}
+
+}  // namespace
+
+BakeFlags::BakeFlags(Arguments& arguments) : CommonFlags(arguments), sharing(arguments) {
+  arguments.positionals("NAME", names, "The shaders to bake (default: all)");
+  arguments.option("-o,--output", "DIR", folder, "Write DIR/<name>/<index>.spv and DIR/index.json",
+                   Need::required);
+  arguments.option("--trace", "FILE", trace, "Write a timeline that Perfetto opens");
+  arguments.flag("--reflection", reflection, "Also write DIR/<name>/<index>.json, and put it in the pack");
+  arguments.option("--pack", "FILE", bundles.pack, "Also write all binaries as one file");
+  arguments.option("--embed", "FILE", bundles.embed, "Also write the pack as C or C++ source");
+  arguments.flag("--compress", bundles.compress, "Compress the pack");
+  arguments.repeated("--header", "FILE", bundles.headers,
+                     "Also write typed keys: C for .h, and C++ otherwise");
+  arguments.option("--namespace", "NAME", bundles.name,
+                   "What names in generated code start with (default: shaders)");
+}
+
+int bake_and_report(const BakeFlags& flags, const farm::FarmOptions* farm) {
+  const auto start = std::chrono::steady_clock::now();
+  if (const Result<void> checked = check(flags); !checked) return report(checked.error(), exit_usage);
+
+  Result<Storage> storage = Storage::open(flags.no_cache, flags.cache, flags.sharing);
+  if (!storage) return report(storage.error(), exit_usage);
+  engine::Trace trace;
+  const Baked baked = bake(flags, farm, *storage, flags.trace.empty() ? nullptr : &trace);
+  if (!baked) return baked.error();
+  int status = print_problems(baked->problems) ? exit_failed : exit_done;
+  if (!flags.trace.empty()) {
+    if (const Result<void> done = replace_file(flags.trace, trace.json()); !done)
+      status = report(done.error());
+  }
+  if (baked->cancelled) {
+    report({"interrupted; the next bake goes on from here"});
+    die_of_interruption();
+  }
+  if (storage->sharing) storage->sharing->wait_for_uploads();
+  const cache::SharingCounts remote = storage->sharing ? storage->sharing->counts() : cache::SharingCounts();
+  if (flags.json) {
+    print_json(*baked, remote);
+  } else {
+    print_summary(*baked, remote,
+                  std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+  }
+  return status;
+}
+
+}  // namespace baker::cli

@@ -1,0 +1,38 @@
+#include "baker/farm/farm.hpp"
+
+#include <filesystem>
+
+#include "baker/cli/baking.hpp"
+#include "baker/cli/commands.hpp"
+#include "baker/cli/project_flags.hpp"
+#include "support/serialize.hpp"
+#include "support/system.hpp"
+
+namespace baker::cli {
+
+int run_farm(Arguments& arguments) {
+  BakeFlags flags(arguments);
+  farm::FarmOptions options{.program = beside_own_program("baker")};
+  std::optional<uint32_t> shard_seconds;
+  std::optional<uint32_t> most_tasks;
+  arguments.option("--staging", "DIR", options.staging, "A folder that the nodes see at the same path",
+                   Need::required);
+  arguments.option("--node-baker", "FILE", options.program,
+                   "Where the nodes have baker (default: where this one is)");
+  arguments.repeated("--sbatch", "FLAG", options.sbatch_flags,
+                     "Pass a flag on, as in --sbatch=--partition=build");
+  arguments.option("--shard-seconds", "N", shard_seconds,
+                   "About how long a shard takes one core (default: 10)");
+  arguments.option("--max-tasks", "N", most_tasks, "The size of the largest job array (default: 1000)", 1);
+  if (const std::optional<int> status = arguments.parse()) return *status;
+
+  if (shard_seconds) options.shard_seconds = *shard_seconds;
+  if (most_tasks) options.most_tasks = *most_tasks;
+  options.bake =
+      serialize(std::filesystem::absolute(flags.manifest).lexically_normal().string(), flags.profile);
+  options.limits = engine_options(flags).job_limits;
+  options.say = [](const std::string& message) { fmt::print(stderr, "baker: {}\n", message); };
+  return bake_and_report(flags, &options);
+}
+
+}  // namespace baker::cli

@@ -1,0 +1,34 @@
+#include <filesystem>
+
+#include "baker/cli/commands.hpp"
+#include "cache/keys.hpp"
+#include "support/files.hpp"
+#include "support/secrets.hpp"
+
+namespace baker::cli {
+
+int run_keygen(Arguments& arguments) {
+  std::string name = "baker";
+  std::string folder = ".";
+  arguments.positional("NAME", name, "Whose key it is, such as the studio's name (default: baker)");
+  arguments.option("-o,--output", "DIR", folder, "Where to write NAME.key and NAME.pub (default: here)");
+  if (const std::optional<int> status = arguments.parse()) return *status;
+  const Result<cache::SigningKey> key = cache::SigningKey::generate(name);
+  if (!key) return report(key.error(), exit_usage);
+
+  const std::string stem = (std::filesystem::path(folder) / name).lexically_normal();
+  std::error_code reported_by_the_write;
+  if (std::filesystem::exists(stem + ".key", reported_by_the_write))
+    return report({stem + ".key exists, and a key is never replaced"});
+  std::filesystem::create_directories(folder, reported_by_the_write);
+  const std::string public_text = key->public_key().text() + '\n';
+  Result<void> written = replace_private_file(stem + ".key", key->secret_text() + '\n');
+  if (written) written = replace_file(stem + ".pub", public_text);
+  if (!written) return report(written.error());
+  fmt::print(stderr, "Keep {0}.key secret. Give {0}.pub, or this line, to those who are to trust you:\n",
+             stem);
+  fmt::print("{}", public_text);
+  return exit_done;
+}
+
+}  // namespace baker::cli

@@ -1,0 +1,20 @@
+#include "baker/farm/task.hpp"
+
+#include "baker/cli/commands.hpp"
+#include "baker/cli/project_flags.hpp"
+
+namespace baker::cli {
+
+int run_task(Arguments& arguments) {
+  CommonFlags flags(arguments);
+  farm::TaskRequest request;
+  arguments.positional("FOLDER", request.folder, "The bake's staging folder", Need::required);
+  arguments.positional("ARRAY", request.array, "The name of its list of shards", Need::required);
+  arguments.positional("TOOLCHAIN", request.toolchain, "What the submitter has", Need::required);
+  if (const std::optional<int> status = arguments.parse()) return *status;
+  request.limits = engine_options(flags).job_limits;
+  const Result<void> done = farm::run_task(request);
+  return done ? exit_done : report(done.error());
+}
+
+}  // namespace baker::cli

@@ -1,0 +1,22 @@
+// What runs on a node: one task of a job array.
+#pragma once
+
+#include "baker/engine/outcome.hpp"
+#include "support/result.hpp"
+
+namespace baker::farm {
+
+struct TaskRequest {
+  std::string folder;
+  std::string array;
+  std::string toolchain;  ///< The submitter's, as `toolchain_name` gives it.
+  engine::JobLimits limits;
+};
+
+/// For people and for comparing: equal names make equal bytes.
+std::string toolchain_name();
+
+/// It takes its number, its node's name and its cores from Slurm's variables.
+Result<void> run_task(const TaskRequest& request);
+
+}  // namespace baker::farm

@@ -1,0 +1,98 @@
+#!/usr/bin/env python3
+"""Measure filling an empty machine from a remote cache, beside compiling, and the size of an export.
+
+The exit status is 1 when a target is missed. docs/performance.md has the method.
+"""
+
+import argparse
+import asyncio
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+from pathlib import Path
+
+from bake import Figure, print_figures, wall_seconds
+from workload import ROOT, Failure, run
+
+ROUND_TRIP_SECONDS = 0.05
+
+
+async def relay(source: asyncio.StreamReader, target: asyncio.StreamWriter) -> None:
+    loop = asyncio.get_running_loop()
+    while data := await source.read(1 << 20):
+        loop.call_later(ROUND_TRIP_SECONDS / 2, target.write, data)
+    loop.call_later(ROUND_TRIP_SECONDS, target.close)
+
+
+def distant_port(port: int) -> int:
+    """A port that leads to `port` as over a long line. Connecting takes a round trip too."""
+
+    async def connect(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        await asyncio.sleep(ROUND_TRIP_SECONDS)
+        far_reader, far_writer = await asyncio.open_connection("127.0.0.1", port)
+        await asyncio.gather(relay(reader, far_writer), relay(far_reader, writer), return_exceptions=True)
+
+    loop = asyncio.new_event_loop()
+    server = loop.run_until_complete(asyncio.start_server(connect, "127.0.0.1", 0))
+    threading.Thread(target=loop.run_forever, daemon=True).start()
+    return int(server.sockets[0].getsockname()[1])
+
+
+def bake_empty(baker: Path, *flags: str) -> tuple[float, dict[str, int]]:
+    for folder in "out", "cache":
+        shutil.rmtree(folder, ignore_errors=True)
+    counts: dict[str, int] = {}
+    command = ["bake", "-o", "out", "--cache", "cache/cache.db", "--strict", "--json", "--signing-key", "baker.key", *flags]
+    return wall_seconds(lambda: counts.update(json.loads(run(baker, *command)))), counts
+
+
+def fills(baker: Path, port: int, runs: int) -> Iterator[Figure]:
+    near, far = (["--remote", f"http://127.0.0.1:{each}"] for each in (port, distant_port(port)))
+    publishing, counts = bake_empty(baker, *far)
+    rounds = [[bake_empty(baker, *flags) for flags in ([], near, far)] for _ in range(runs)]
+    if any(counts["compiled"] != 0 for each in rounds for _, counts in each[1:]):
+        raise Failure("a bake from the remote compiled something")
+    cold, filled, distant = (statistics.median(seconds for seconds, _ in column) for column in zip(*rounds, strict=True))
+    yield Figure(f"cold: {cold:.2f} s; {publishing:.2f} s with an empty remote 50 ms away, and {counts['uploaded']} uploads")
+    yield Figure(f"from a warm remote: {filled:.2f} s, {cold / filled:.1f}x (target 5x)", cold / filled >= 5)
+    yield Figure(f"from one 50 ms away: {distant:.2f} s, {cold / distant:.1f}x (target 1x)", cold > distant)
+
+
+def measure(options: argparse.Namespace) -> Iterator[Figure]:
+    os.environ.update(BAKER_TOKEN="bench", BAKER_REMOTE_SECRET="bench", XDG_RUNTIME_DIR=str(Path.cwd()))
+    run(options.baker, "keygen")
+    Path("server").mkdir()
+    command = [options.baker, "serve", "--json", "--cache", "cache.db"]
+    with subprocess.Popen(command, cwd="server", stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
+        assert server.stdout is not None
+        try:
+            yield from fills(options.baker, int(json.loads(server.stdout.readline())["url"].rsplit(":")[-1]), options.runs)
+        finally:
+            server.terminate()
+    run(options.baker, "cache", "export", "--cache", "cache/cache.db", "--signing-key", "baker.key", "-o", "carried")
+    run(options.baker, "bake", "-o", "out", "--cache", "cache/cache.db", "--signing-key", "baker.key", "--pack", "pack", "--compress")
+    loose = sum(path.stat().st_size for path in Path("out").rglob("*.spv"))
+    export, pack = (loose / Path(name).stat().st_size for name in ("carried", "pack"))
+    yield Figure(f"smaller than the binaries: an export {export:.0f}x (target 50x), a pack {pack:.0f}x", export >= 50)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("workload", type=Path, nargs="?", default=ROOT / "examples")
+    parser.add_argument("--baker", type=lambda path: Path(path).resolve(), default=ROOT / "build/bin/baker")
+    parser.add_argument("--runs", type=int, default=3)
+    options = parser.parse_args(namespace=argparse.Namespace(only=["sharing"]))
+    options.workload = options.workload.resolve()
+    sys.exit(print_figures(options, lambda _: measure(options)))
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except (Failure, OSError) as error:
+        sys.exit(f"bench: {error}")

@@ -1,0 +1,154 @@
+"""`baker farm` on a throw-away Slurm cluster. Usage: farm_test.py BAKER [Farm.test_NAME...]"""
+
+import json
+import os
+import signal
+import subprocess
+from pathlib import Path
+
+from studio import BAKER, PROGRAMS, Case, main, wait_until
+
+NODES = ["n1", "n2", "n3"]
+CLUSTER = """ClusterName=test
+SlurmctldHost=localhost(127.0.0.1)
+SlurmctldPort=16817
+CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
+SlurmUser=root
+AuthInfo=socket={0}/munge.sock,cred_expire=10
+StateSaveLocation={0}
+SlurmdSpoolDir={0}/%n
+SlurmctldPidFile={0}/controller.pid
+SlurmdPidFile={0}/%n.pid
+SlurmctldLogFile={0}/controller.log
+SlurmdLogFile={0}/%n.log
+ProctrackType=proctrack/linuxproc
+TaskPlugin=task/none
+MpiDefault=none
+MailProg=/bin/true
+SelectType=select/cons_tres
+SelectTypeParameters=CR_CPU
+SlurmdParameters=config_overrides
+SlurmdTimeout=10
+ReturnToService=2
+SchedulerParameters=batch_sched_delay=0,sched_min_interval=0,sched_interval=1
+NodeName=n[1-3] NodeHostname=localhost NodeAddr=127.0.0.1 Port=[17001-17003] CPUs=1
+PartitionName=all Nodes=ALL Default=YES State=UP
+"""
+
+
+def output_of(*words):
+    return subprocess.run(words, capture_output=True, text=True).stdout.strip()
+
+
+class Farm(Case):
+    @classmethod
+    def setUpClass(cls):
+        super().setUpClass()
+        root = cls.root
+        os.environ["SLURM_CONF"] = str(root / "slurm.conf")
+        (root / "slurm.conf").write_text(CLUSTER.format(root))
+        (root / "cgroup.conf").write_text("CgroupPlugin=cgroup/v1\n")
+        subprocess.run(["mungekey", "-c", "-k", root / "munge.key"], check=True)
+        cls.start("munged", "-F", f"--socket={root}/munge.sock", *(f"--{kind}-file={root}/munge.{kind}" for kind in ["key", "pid", "seed"]))
+        wait_until((root / "munge.sock").exists)
+        cls.start("slurmctld", "-D")
+        cls.nodes = {name: cls.start_node(name) for name in NODES}
+
+    @classmethod
+    def start(cls, *words):
+        return cls.keep_running(subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL))
+
+    @classmethod
+    def start_node(cls, name):
+        (cls.root / name).mkdir(exist_ok=True)
+        return cls.start("slurmd", "-D", "-N", name)
+
+    def setUp(self):
+        wait_until(lambda: output_of("sinfo", "-h", "-t", "idle", "-o", "%D") == "3")
+        self.home = self.studio()
+        self.home.environment["SLURM_CONF"] = os.environ["SLURM_CONF"]
+        self.staging = self.home.folder.parent / "the farm's"
+        self.flags = ["--staging", str(self.staging), "--shard-seconds", "0", "--max-tasks", "3"]
+
+    def on_nodes(self, script):
+        """Has each task run this first. It may use the folder in $NOTES."""
+        path = self.home.folder.parent / "node.sh"
+        path.write_text(f'#!/bin/sh\nNOTES="{path.parent}"\n{script}\nexec "{BAKER}" "$@"\n')
+        path.chmod(0o755)
+        self.flags += ["--node-baker", str(path)]
+        return path.parent
+
+    def start_farm(self):
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        farm = self.enterContext(self.home.start("farm", "-o", "out", "--json", *self.flags, **pipes))
+        self.addCleanup(farm.terminate)
+        return farm
+
+    def test_diagnostics_and_outputs_are_those_of_a_local_bake(self):
+        self.home.edit("mesh.frag", "#if TWIN", "#if GAIN == 2\n  wrong;\n#elif GAIN == 3\n#extension GL_EXT_no_such_thing : enable\n#endif\n#if TWIN")
+        self.home.edit("mesh.frag", "void main", "void unused() {}\nvoid main")
+        notes = self.on_nodes('env > "$NOTES/environment"')
+        farmed = self.home.bake(*self.flags, command="farm", status=1, BAKER_REMOTE_SECRET="hush")
+        local = self.home.run("bake", "--no-cache", "-o", "fresh", "--json")
+        self.assertEqual(self.home.outputs(), self.home.outputs("fresh"))
+        for name in "diagnostics", "compiled", "failed":
+            self.assertEqual(farmed[name], json.loads(local.stdout)[name])
+        self.assertEqual(list(self.staging.iterdir()), [])
+        self.assertNotIn("hush", (notes / "environment").read_text())
+
+    def test_only_what_the_shared_cache_lacks_goes_out(self):
+        other = self.studio()
+        server = self.enterContext(other.start("serve", "--json", "--on-demand", "--signing-key", "studio.key", stdout=subprocess.PIPE))
+        self.addCleanup(server.terminate)
+        address = json.loads(Path(json.loads(server.stdout.readline())["address_file"]).read_text())
+        other.bake("--shard", "0/3")
+        flags = ["--remote", address["url"], "--trust", other.key, "--signing-key", "studio.key"]
+        baked = self.home.bake(*self.flags, *flags, command="farm", BAKER_REMOTE_SECRET=address["token"])
+        self.assert_counts(baked, warnings=1, remote_hits=4, compiled=8, uploaded=8)
+        self.assertTrue(self.home.is_right())
+
+    def test_a_node_with_another_toolchain_is_refused_by_name(self):
+        program = BAKER.read_bytes()
+        build = (BAKER.parent.parent / "generated/compiler/build_hash.inc").read_bytes().strip(b'"\n')
+        notes = self.on_nodes('[ "$SLURMD_NODENAME" = n2 ] && exec "$NOTES/other" "$@"; sleep 1')
+        (notes / "other").write_bytes(program.replace(build, build[::-1]))
+        (notes / "other").chmod(0o755)
+        baked = self.home.bake(*self.flags, command="farm")
+        self.assertEqual(sum("the node n2 is refused: it has glslang" in line for line in baked["said"]), 1, baked)
+        self.assertTrue(self.home.is_right())
+
+    def test_tasks_that_cannot_start_are_reported(self):
+        self.on_nodes("echo no licence; exit 1")
+        done = self.home.run("farm", "-o", "out", *self.flags)
+        self.assertEqual(done.returncode, 1)
+        self.assertIn("one printed: no licence", done.stderr)
+
+    def test_ctrl_c_cancels_the_array_and_a_rerun_resumes(self):
+        notes = self.on_nodes('[ "$SLURM_ARRAY_TASK_ID" = 0 ] || [ -e "$NOTES/go" ] || exec sleep 600')
+        farm = self.start_farm()
+        wait_until(lambda: len(list(self.staging.glob("*/*.results"))) == PROGRAMS // 3)
+        farm.send_signal(signal.SIGINT)
+        self.assertEqual(farm.wait(), -signal.SIGINT)
+        wait_until(lambda: output_of("squeue", "-h") == "")
+        self.assertEqual(list(self.staging.glob("*/*.jobs")), [])
+        (notes / "go").touch()
+        self.assertEqual(self.home.bake(*self.flags, command="farm")["compiled"], PROGRAMS - PROGRAMS // 3)
+        self.assertTrue(self.home.is_right())
+
+    def test_with_a_node_killed_in_mid_job_the_outputs_are_the_same(self):
+        hang = 'echo $PPID $$ > "$NOTES/new"; mv "$NOTES/new" "$NOTES/victims"; exec sleep 600'
+        notes = self.on_nodes(f'if [ "$SLURMD_NODENAME" = n3 ]; then {hang}; fi; sleep 1')
+        farm = self.start_farm()
+        wait_until((notes / "victims").exists)
+        self.nodes["n3"].kill()
+        for process in (notes / "victims").read_text().split():
+            os.kill(int(process), signal.SIGKILL)
+        counts, said = farm.communicate(timeout=300)
+        self.assertEqual(json.loads(counts)["compiled"], PROGRAMS, said)
+        self.assertEqual(said.count("Slurm's job"), 1, "Slurm did the requeueing")
+        self.assertTrue(self.home.is_right())
+        self.nodes["n3"] = self.start_node("n3")
+
+
+if __name__ == "__main__":
+    main(["mungekey", "munged", "slurmctld", "slurmd", "sbatch"])

@@ -1,0 +1,122 @@
+"""A checkout with a cache and a key of its own, and a network of loopback alone for the servers."""
+
+import json
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import unittest
+from pathlib import Path
+
+BAKER = Path(sys.argv[1]).absolute()
+PROGRAMS = 12
+MANIFEST = "shaders: {mesh.frag: {permutations: {LIT: bool, GAIN: [1, 2, 3, 4, 5, 6], TWIN: bool}}}\n"
+SOURCE = """#version 450
+layout(location = 0) in vec4 tint;
+layout(location = 0) out vec4 colour;
+vec4 trade_secret(vec4 v) { return sin(v) * GAIN; }
+void main() {
+#if TWIN
+  colour = trade_secret(tint) + LIT;
+#else
+  colour = trade_secret(tint) + LIT;
+#endif
+}
+"""
+
+
+def wait_until(condition, seconds=90):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it did not happen in time"
+        time.sleep(0.05)
+    return result
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+class Studio:
+    def __init__(self, folder):
+        self.folder = folder
+        folder.mkdir()
+        (folder / "baker.yaml").write_text(MANIFEST)
+        (folder / "mesh.frag").write_text(SOURCE)
+        self.environment = {"PATH": os.environ["PATH"], "HOME": str(folder)}
+        self.key = self.run("keygen", "studio").stdout.strip()
+
+    def run(self, *words, **environment):
+        environment = self.environment | environment
+        return subprocess.run([BAKER, *words], cwd=self.folder, env=environment, capture_output=True, text=True)
+
+    def start(self, *words, **streams):
+        return subprocess.Popen([BAKER, *words], cwd=self.folder, env=self.environment, text=True, **streams)
+
+    def bake(self, *flags, command="bake", status=0, **environment):
+        """The counts, and the lines of standard error under "said"."""
+        done = self.run(command, "-o", "out", "--json", *flags, **environment)
+        assert done.returncode == status, done.stderr
+        return json.loads(done.stdout) | {"said": done.stderr.splitlines()}
+
+    def publish(self, *flags, **environment):
+        return self.bake("--signing-key", "studio.key", *flags, **environment)
+
+    def edit(self, name, old, new):
+        text = (self.folder / name).read_text()
+        assert old in text
+        (self.folder / name).write_text(text.replace(old, new))
+
+    def write_settings(self, settings):
+        path = self.folder / ".config/shader-baker/settings.yaml"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(settings))
+
+    def outputs(self, name="out"):
+        root = self.folder / name
+        return {path.relative_to(root): path.read_bytes() for path in root.rglob("*") if path.is_file()}
+
+    def is_right(self):
+        self.run("bake", "--no-cache", "-o", "fresh")
+        return self.outputs() == self.outputs("fresh")
+
+
+class Case(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.root = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
+        cls.root.chmod(0o755)
+
+    @classmethod
+    def keep_running(cls, process):
+        cls.enterClassContext(process)
+        cls.addClassCleanup(process.kill)
+        return process
+
+    def studio(self):
+        return Studio(Path(self.enterContext(tempfile.TemporaryDirectory(dir=self.root))) / "a studio")
+
+    def assert_counts(self, baked, warnings=0, **counts):
+        self.assertEqual({name: baked[name] for name in counts}, counts, baked)
+        self.assertEqual(len(baked["said"]), warnings, baked["said"])
+
+
+def main(programs):
+    """Runs the tests in a network namespace, so that fixed ports are free and no server can reach out."""
+    os.environ["PATH"] += ":/usr/sbin"
+    lacking = [name for name in ["ip", "unshare", *programs] if not shutil.which(name)]
+    if lacking or os.geteuid() != 0:
+        reason = f"this needs root, and {', '.join(lacking) or 'nothing else'}"
+        if "CI" in os.environ:
+            sys.exit(reason)
+        print("Skipped:", reason)
+        return
+    if "BAKER_TEST_NETWORK" not in os.environ:
+        # Slurm cannot resolve 127.0.0.1 while that is the only address.
+        script = 'ip link set lo up && ip addr add 127.0.0.2/8 dev lo && BAKER_TEST_NETWORK=1 exec "$@"'
+        os.execvp("unshare", ["unshare", "--net", "sh", "-c", script, "sh", *sys.orig_argv])
+    unittest.main(argv=[sys.argv[0], *sys.argv[2:]])
