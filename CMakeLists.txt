@@ -28,6 +28,7 @@ if(PROJECT_IS_TOP_LEVEL)
   target_link_libraries(baker_client PRIVATE baker_settings)
   target_compile_options(baker_client PRIVATE -Wpedantic)
 
+  add_subdirectory(integrations/unreal)
   add_subdirectory(examples/viewer)
   add_subdirectory(packaging)
 endif()

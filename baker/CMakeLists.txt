@@ -13,6 +13,7 @@ add_library(baker_engine STATIC
   engine/shader_units.cpp
   engine/shards.cpp
   engine/trace.cpp
+  engine/unreal.cpp
   engine/worker_heap.cpp
   engine/workers.cpp
 )

@@ -47,7 +47,18 @@ def bake_empty(baker: Path, *flags: str) -> tuple[float, dict[str, int]]:
     for folder in "out", "cache":
         shutil.rmtree(folder, ignore_errors=True)
     counts: dict[str, int] = {}
-    command = ["bake", "-o", "out", "--cache", "cache/cache.db", "--strict", "--json", "--signing-key", "baker.key", *flags]
+    command = [
+        "bake",
+        "-o",
+        "out",
+        "--cache",
+        "cache/cache.db",
+        "--strict",
+        "--json",
+        "--signing-key",
+        "baker.key",
+        *flags,
+    ]
     return wall_seconds(lambda: counts.update(json.loads(run(baker, *command)))), counts
 
 
@@ -57,8 +68,12 @@ def fills(baker: Path, port: int, runs: int) -> Iterator[Figure]:
     rounds = [[bake_empty(baker, *flags) for flags in ([], near, far)] for _ in range(runs)]
     if any(counts["compiled"] != 0 for each in rounds for _, counts in each[1:]):
         raise Failure("a bake from the remote compiled something")
-    cold, filled, distant = (statistics.median(seconds for seconds, _ in column) for column in zip(*rounds, strict=True))
-    yield Figure(f"cold: {cold:.2f} s; {publishing:.2f} s with an empty remote 50 ms away, and {counts['uploaded']} uploads")
+    cold, filled, distant = (
+        statistics.median(seconds for seconds, _ in column) for column in zip(*rounds, strict=True)
+    )
+    yield Figure(
+        f"cold: {cold:.2f} s; {publishing:.2f} s with an empty remote 50 ms away, and {counts['uploaded']} uploads"
+    )
     yield Figure(f"from a warm remote: {filled:.2f} s, {cold / filled:.1f}x (target 5x)", cold / filled >= 5)
     yield Figure(f"from one 50 ms away: {distant:.2f} s, {cold / distant:.1f}x (target 1x)", cold > distant)
 
@@ -71,14 +86,40 @@ def measure(options: argparse.Namespace) -> Iterator[Figure]:
     with subprocess.Popen(command, cwd="server", stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
         assert server.stdout is not None
         try:
-            yield from fills(options.baker, int(json.loads(server.stdout.readline())["url"].rsplit(":")[-1]), options.runs)
+            yield from fills(
+                options.baker, int(json.loads(server.stdout.readline())["url"].rsplit(":")[-1]), options.runs
+            )
         finally:
             server.terminate()
-    run(options.baker, "cache", "export", "--cache", "cache/cache.db", "--signing-key", "baker.key", "-o", "carried")
-    run(options.baker, "bake", "-o", "out", "--cache", "cache/cache.db", "--signing-key", "baker.key", "--pack", "pack", "--compress")
+    run(
+        options.baker,
+        "cache",
+        "export",
+        "--cache",
+        "cache/cache.db",
+        "--signing-key",
+        "baker.key",
+        "-o",
+        "carried",
+    )
+    run(
+        options.baker,
+        "bake",
+        "-o",
+        "out",
+        "--cache",
+        "cache/cache.db",
+        "--signing-key",
+        "baker.key",
+        "--pack",
+        "pack",
+        "--compress",
+    )
     loose = sum(path.stat().st_size for path in Path("out").rglob("*.spv"))
     export, pack = (loose / Path(name).stat().st_size for name in ("carried", "pack"))
-    yield Figure(f"smaller than the binaries: an export {export:.0f}x (target 50x), a pack {pack:.0f}x", export >= 50)
+    yield Figure(
+        f"smaller than the binaries: an export {export:.0f}x (target 50x), a pack {pack:.0f}x", export >= 50
+    )
 
 
 def main() -> None:

@@ -30,6 +30,8 @@ inline constexpr std::string_view shader_keys[] = {"source", "stage",   "languag
                                                    "list",   "exclude", "overrides"};
 inline constexpr std::string_view override_keys[] = {"when"};
 inline constexpr std::string_view profile_keys[] = {"only"};
-inline constexpr std::string_view axis_keys[] = {"values", "default", "when", "constant_id"};
+inline constexpr std::string_view axis_keys[] = {"default", "when", "constant_id"};
+/// An axis has one of these.
+inline constexpr std::string_view axis_value_keys[] = {"values", "int", "range", "sparse", "enum"};
 
 }  // namespace baker::config

@@ -1,5 +1,7 @@
 #include "config/permutations.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <map>
 
@@ -110,6 +112,8 @@ std::string describe(const Shader& shader, uint64_t index) {
   for (const Axis& axis : shader.axes) {
     text += fmt::format("{}{}={}", text.empty() ? "" : " ", axis.name, axis.value_in(index).name);
   }
+  if (const auto labels = shader.labels_of(index); !labels.empty())
+    text += fmt::format("{}[{}]", text.empty() ? "" : " ", fmt::join(labels, ", "));
   return text;
 }
 

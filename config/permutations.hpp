@@ -48,7 +48,7 @@ struct Constant {
 /// The specialization constants to bake in, in the order of their axes.
 std::vector<Constant> constants_of(const Shader& shader, uint64_t index);
 
-/// "LIT=1 QUALITY=2", or nothing for a shader without axes.
+/// "LIT=1 QUALITY=2", and its labels in brackets. Nothing for a shader without either.
 std::string describe(const Shader& shader, uint64_t index);
 
 }  // namespace baker::config

@@ -21,6 +21,27 @@ void replace_or_add(std::vector<Item>& items, const Item& item, std::string Item
 
 }  // namespace
 
+std::string virtual_path(std::span<const Mount> mounts, const std::string& path) {
+  const std::filesystem::path file = std::filesystem::path(path).lexically_normal();
+  std::string found;
+  size_t shortest_rest = std::string::npos;
+  for (const Mount& mount : mounts) {
+    const std::string rest = file.lexically_relative(std::filesystem::path(mount.folder).lexically_normal());
+    if (rest.empty() || rest.starts_with("../") || rest.size() >= shortest_rest) continue;
+    shortest_rest = rest.size();
+    found = mount.prefix + '/' + rest;
+  }
+  return found;
+}
+
+std::string real_path(std::span<const Mount> mounts, const std::string& path) {
+  for (const Mount& mount : mounts) {
+    if (path.starts_with(mount.prefix + '/'))
+      return (mount.folder == "." ? "" : mount.folder + '/') + path.substr(mount.prefix.size() + 1);
+  }
+  return path;
+}
+
 void OptionChanges::apply_to(Options& options) const {
   if (target) options.target = *target;
   if (optimize) options.optimize = *optimize;
@@ -51,6 +72,11 @@ Result<uint32_t> find_axis(std::span<const Axis> axes, std::string_view name) {
   const auto found = std::ranges::find(axes, name, &Axis::name);
   if (found != axes.end()) return static_cast<uint32_t>(found - axes.begin());
   return fail("unknown axis {}{}", quote(name), suggest_or_list(name, names_of(axes)));
+}
+
+std::span<const std::string> Shader::labels_of(uint64_t index) const {
+  const auto found = labels.find(index);
+  return found != labels.end() ? std::span(found->second) : std::span<const std::string>();
 }
 
 bool Shader::allows(uint64_t index) const {

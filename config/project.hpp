@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -29,6 +30,11 @@ struct Mount {
 
   bool operator==(const Mount&) const = default;
 };
+
+/// "/Plugin/Water/a.ush" for a file below a mount's folder, and otherwise nothing. The deepest folder wins.
+std::string virtual_path(std::span<const Mount> mounts, const std::string& path);
+/// The other way. A path below no mount stays as it is.
+std::string real_path(std::span<const Mount> mounts, const std::string& path);
 
 /// How to compile. Paths are relative to `Project::root`, unless they were typed as absolute.
 struct Options {
@@ -128,8 +134,11 @@ struct Shader {
   OptionChanges profile;  ///< Applied again after the overrides.
   /// The indices that the manifest lists one by one, ascending. Without a list, every combination counts.
   std::optional<std::vector<uint64_t>> listed;
+  std::map<uint64_t, std::vector<std::string>>
+      labels;  ///< By index: what an engine calls these permutations.
   Place place;
 
+  std::span<const std::string> labels_of(uint64_t index) const;
   /// Whether the permutation is listed, if there is a list, and satisfies the requirements.
   bool allows(uint64_t index) const;
   /// The number of combinations of axis values, excluded ones too.

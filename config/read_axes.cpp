@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -52,6 +53,39 @@ void read_values(Reader& reader, const Node& node, Axis& axis) {
   node.kind == Node::Kind::list ? read_list(reader, node, axis) : read_choices(reader, node, axis);
 }
 
+void add_numbers(Reader& reader, int64_t first, const Node& count_node, Axis& axis) {
+  const std::optional<uint32_t> count = reader.whole_number(count_node);
+  if (count && (*count == 0 || *count > max_values))
+    return reader.error(count_node.place, fmt::format("an axis needs from 1 to {} values", max_values));
+  for (int64_t number = first; number < first + count.value_or(0); ++number)
+    axis.values.push_back({std::to_string(number), {{axis.name, std::to_string(number)}}});
+}
+
+void read_range(Reader& reader, const Node& map, Axis& axis) {
+  const Node* first = map.find("first");
+  const Node* count = map.find("count");
+  const std::optional<double> start = first ? parse_number(first->text) : std::nullopt;
+  if (!count || !start || map.fields.size() != 2 || std::abs(*start) > INT32_MAX ||
+      *start != std::floor(*start))
+    return reader.error(map.place, "a range is written as {first: 2, count: 3}");
+  add_numbers(reader, static_cast<int64_t>(*start), *count, axis);
+}
+
+/// All but `values` are Unreal's kinds of dimension.
+void read_values_under(Reader& reader, const Field& field, Axis& axis) {
+  const std::string& kind = field.key->text;
+  const Node& node = *field.value;
+  if (kind == "int") return add_numbers(reader, 0, node, axis);
+  if (kind == "range") return read_range(reader, node, axis);
+  if (kind != "values" && node.kind != Node::Kind::list)
+    return reader.error(node.place, "expected a list in [ ]");
+  read_values(reader, node, axis);
+  if (kind != "enum") return;
+  axis.kind = AxisKind::choice;
+  for (size_t at = 0; at < axis.values.size(); ++at)
+    axis.values[at].macros = {{axis.name, std::to_string(at)}};
+}
+
 void read_constant_id(Reader& reader, const Node& node, Axis& axis) {
   uint32_t id = 0;
   const char* last = node.text.data() + node.text.size();
@@ -80,14 +114,19 @@ Axis read_axis(Reader& reader, const Field& field) {
     read_values(reader, node, axis);
     return axis;
   }
-  const Node* values = node.find("values");
-  if (!values) {
+  const auto gives_values = [](const Field& each) {
+    return std::ranges::count(axis_value_keys, each.key->text) != 0;
+  };
+  const auto values = std::ranges::find_if(node.fields, gives_values);
+  if (values == node.fields.end()) {
     reader.error(axis.place,
                  fmt::format("axis {} has no 'values'; put its values under that key", axis.name));
     return axis;
   }
-  reader.check_keys(node, axis_keys);
-  read_values(reader, *values, axis);
+  if (std::ranges::count_if(node.fields, gives_values) > 1)
+    reader.error(axis.place, fmt::format("axis {} has its values in two ways", axis.name));
+  reader.check_keys(node, axis_keys, axis_value_keys);
+  read_values_under(reader, *values, axis);
   if (const Node* id = node.find("constant_id")) read_constant_id(reader, *id, axis);
   if (const Node* chosen = node.find("default"); chosen && !axis.values.empty() && reader.text(*chosen)) {
     const Result<uint32_t> position = axis.find_value(chosen->text);

@@ -14,6 +14,8 @@ namespace {
 
 /// As the name of a glob: its shaders get no prefix.
 constexpr std::string_view no_prefix = "*";
+/// In an item of `list`. No axis can have this name.
+constexpr std::string_view label_key = "$label";
 
 /// Why `name` cannot be a folder below the output folder, on any system that outputs are copied to.
 std::string_view fault_of_name(std::string_view name) {
@@ -55,7 +57,8 @@ class ShaderReader {
     if (const Node* stage = node_.find("stage")) {
       stage_ = static_cast<Stage>(reader_.choice(*stage, "stage", stage_names).value_or(0));
     }
-    const std::optional<std::string> source = reader_.path(*source_);
+    std::optional<std::string> source = reader_.path(*source_);
+    if (source) source = real_path(shader_.options.mounts, *source);
     if (source && is_glob()) add_matches(project_.shorten(*source));
     if (source && !is_glob()) add(shader_.name, project_.shorten(*source));
     return std::move(shaders_);
@@ -165,7 +168,9 @@ class ShaderReader {
 
   std::optional<uint64_t> read_listed(const Node& map) {
     std::vector<AxisChoice> choices;
-    for (const auto& [key, value] : reader_.fields(map)) choices.push_back({key->text, value->text});
+    for (const auto& [key, value] : reader_.fields(map)) {
+      if (key->text != label_key) choices.push_back({key->text, value->text});
+    }
     const Result<uint64_t> index = index_of(shader_, choices);
     if (!index) {
       reader_.error(map.place, index.error().message);
@@ -173,6 +178,10 @@ class ShaderReader {
     }
     if (!shader_.allows(*index)) {
       reader_.error(map.place, "this permutation sets an axis whose 'when' is false; leave that axis out");
+    }
+    if (const Node* labels = map.find(label_key)) {
+      for (const Node* label : reader_.items(*labels))
+        shader_.labels[*index].push_back(reader_.text(*label).value_or(""));
     }
     return *index;
   }

@@ -23,6 +23,8 @@ write_basic_package_version_file(ShaderBakerConfigVersion.cmake COMPATIBILITY An
 install(TARGETS baker baker-glslc baker_client)
 install(DIRECTORY ${integrations}/client/include/baker TYPE INCLUDE)
 install(DIRECTORY ${integrations}/client/ DESTINATION ${client_destination})
+install(DIRECTORY ${integrations}/unreal DESTINATION ${data_destination} USE_SOURCE_PERMISSIONS
+        PATTERN CMakeLists.txt EXCLUDE)
 install(FILES ${integrations}/cmake/ShaderBaker.cmake ${CMAKE_CURRENT_BINARY_DIR}/ShaderBakerConfig.cmake
               ${CMAKE_CURRENT_BINARY_DIR}/ShaderBakerConfigVersion.cmake DESTINATION ${cmake_destination})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/examples DESTINATION ${data_destination} PATTERN viewer EXCLUDE)

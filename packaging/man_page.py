@@ -51,7 +51,9 @@ def sections(baker: str, words: list[str]) -> str:
 
 def main() -> None:
     baker, output = sys.argv[1:]
-    name = ".SH NAME\nbaker, baker\\-glslc \\- compile, optimize and cache every permutation of your shaders\n"
+    name = (
+        ".SH NAME\nbaker, baker\\-glslc \\- compile, optimize and cache every permutation of your shaders\n"
+    )
     Path(output).write_text(f'.TH BAKER 1 "" "Shader Baker"\n{name}{sections(baker, [])}{ENDING}')
 
 

@@ -55,8 +55,11 @@ constexpr std::string_view name_of(Compiler compiler) {
 
 constexpr bool is_spirv(Language language) { return language >= Language::spirv; }
 
+/// Such a source gets Unreal's conventions: see docs/unreal.md.
+constexpr bool is_unreal_source(std::string_view path) { return path.ends_with(".usf"); }
+
 constexpr Language language_of_file(std::string_view path) {
-  if (path.ends_with(".hlsl")) return Language::hlsl;
+  if (path.ends_with(".hlsl") || path.ends_with(".ush") || is_unreal_source(path)) return Language::hlsl;
   if (path.ends_with(".slang")) return Language::slang;
   if (path.ends_with(".spv")) return Language::spirv;
   return path.ends_with(".spvasm") ? Language::spirv_assembly : Language::glsl;

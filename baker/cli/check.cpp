@@ -1,6 +1,7 @@
 #include "baker/cli/commands.hpp"
 #include "baker/cli/progress_bar.hpp"
 #include "baker/cli/project_flags.hpp"
+#include "baker/engine/unreal.hpp"
 
 namespace baker::cli {
 
@@ -20,16 +21,15 @@ int run_check(Arguments& arguments) {
     control.goal = engine::Goal::errors;
     return engine::Engine(engine_options(flags)).bake(*project, *shaders, control);
   }();
-  const std::vector<engine::Problem> problems = checked.problems();
+  const std::vector<engine::Problem> problems = engine::excuse_not_checkable(checked.problems());
   const bool failed = print_problems(problems);
   const engine::Counts& counts = checked.counts;
   if (flags.json) {
-    fmt::print(R"({{"permutations": {}, "compiled": {}, "failed": {}, "diagnostics": {}}})"
-               "\n",
-               counts.permutations, counts.compiled, counts.failed, to_json(problems));
+    fmt::print("{{{}}}\n", engine::check_members_json(counts, problems));
   } else {
-    fmt::print("{} checked: {}\n", counted(counts.permutations, "permutation"),
-               failed ? fmt::format("{} failed", counts.failed) : "no errors");
+    fmt::print("{} checked: {}{}\n", counted(counts.permutations, "permutation"),
+               failed ? fmt::format("{} failed", counts.failed - counts.not_checkable) : "no errors",
+               counts.not_checkable != 0 ? fmt::format(", {} not checkable", counts.not_checkable) : "");
   }
   return failed ? exit_failed : exit_done;
 }

@@ -34,7 +34,9 @@ std::string permutation_json(const config::Shader& shader, uint64_t index) {
     values +=
         (values.empty() ? "" : ", ") + json_string(axis.name) + ": " + json_string(axis.value_in(index).name);
   }
-  return fmt::format(R"({{"index": {}, "values": {{{}}}}})", index, values);
+  const std::span<const std::string> labels = shader.labels_of(index);
+  return fmt::format(R"({{"index": {}, "values": {{{}}}{}}})", index, values,
+                     labels.empty() ? "" : R"(, "labels": )" + json_strings(labels));
 }
 
 void print_json(std::span<const engine::Selection> selections, bool counts_only) {

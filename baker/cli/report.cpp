@@ -56,7 +56,25 @@ void print_text(const std::vector<ShaderStatistics>& shaders) {
   for (const ShaderStatistics& shader : shaders) print_findings(shader);
 }
 
-std::string to_json(const ShaderStatistics& shader) {
+void print_waste(const config::Shader& shader, const ShaderStatistics& statistics) {
+  if (!statistics.wasted.empty())
+    fmt::print("\n{} wastes {}\n", shader.name, counted(statistics.wasted.size(), "permutation"));
+  for (const auto& [index, label, same_as] : statistics.wasted) {
+    fmt::print("  {} is the same as {}\n",
+               index == same_as ? '[' + label + ']' : config::describe(shader, index),
+               config::describe(shader, same_as));
+  }
+}
+
+std::string to_json(std::span<const output::Waste> wasted) {
+  std::vector<std::string> items;
+  for (const auto& [index, label, same_as] : wasted)
+    items.push_back(fmt::format(R"({{"index": {}, "label": {}, "same_as": {}}})", index,
+                                label.empty() ? "null" : json_string(label), same_as));
+  return json_list(items);
+}
+
+std::string to_json(const ShaderStatistics& shader, bool lists_waste) {
   std::vector<std::string> resources;
   for (const auto& [name, slots] : shader.moving_resources) {
     std::vector<std::string> items;
@@ -67,10 +85,11 @@ std::string to_json(const ShaderStatistics& shader) {
   }
   return fmt::format(R"({{"name": {}, "permutations": {}, "failed": {}, "binaries": {}, "duplicates": {}, )"
                      R"("seconds": {:.3f}, "untimed": {}, "bytes": {}, "largest": {}, "idle_axes": {}, )"
-                     R"("moving_resources": {}}})",
+                     R"("moving_resources": {}, "not_checkable": {}{}}})",
                      json_string(shader.name), shader.permutations, shader.failed, shader.binaries,
                      shader.duplicates, shader.seconds, shader.untimed, shader.bytes, shader.largest,
-                     json_strings(shader.idle_axes), json_list(resources));
+                     json_strings(shader.idle_axes), json_list(resources), shader.not_checkable,
+                     lists_waste ? R"(, "wasted": )" + to_json(shader.wasted) : "");
 }
 
 }  // namespace
@@ -80,6 +99,8 @@ int run_report(Arguments& arguments) {
   SharingFlags sharing(arguments);
   std::vector<std::string> names;
   arguments.positionals("NAME", names, "The shaders to report on (default: all)");
+  bool lists_waste = false;
+  arguments.flag("--wasted", lists_waste, "List each permutation that has the binary of an earlier one");
   if (const std::optional<int> status = arguments.parse()) return *status;
   const std::optional<config::Project> project = load_project(flags);
   if (!project) return exit_usage;
@@ -97,10 +118,12 @@ int run_report(Arguments& arguments) {
   const bool failed = print_problems(statistics.problems);
   if (flags.json) {
     std::vector<std::string> items;
-    for (const ShaderStatistics& shader : statistics.shaders) items.push_back(to_json(shader));
+    for (const ShaderStatistics& shader : statistics.shaders) items.push_back(to_json(shader, lists_waste));
     fmt::print("{{\"shaders\": {}}}\n", json_list(items));
   } else {
     print_text(statistics.shaders);
+    for (size_t at = 0; lists_waste && at < shaders->size(); ++at)
+      print_waste(*(*shaders)[at].shader, statistics.shaders[at]);
   }
   return failed ? exit_failed : exit_done;
 }

@@ -6,6 +6,7 @@ add_subdirectory(page)
 add_library(baker_daemon STATIC
   address_file.cpp
   board.cpp
+  check.cpp
   daemon.cpp
   deliveries.cpp
   events.cpp

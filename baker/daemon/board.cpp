@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "baker/engine/unreal.hpp"
 #include "support/json_text.hpp"
 #include "support/serialize.hpp"
 
@@ -39,7 +40,7 @@ Board::Cell& Board::Row::cell(const config::Permutation& permutation) {
 
 State Board::Row::state(const Cell& cell) const {
   if (cell.ticket <= outdated) return State::waiting;
-  return cell.failed ? State::failed : cell.messages ? State::warned : State::baked;
+  return cell.failed && !cell.not_checkable ? State::failed : cell.messages ? State::warned : State::baked;
 }
 
 void Board::set_listeners(Listeners listeners) {
@@ -153,6 +154,7 @@ void Board::record(const Ticket& ticket, const Place& place, const engine::Outco
   }
   cell.ticket = ticket.number;
   cell.failed = !outcome.succeeded();
+  cell.not_checkable = outcome.not_checkable;
   cell.messages = outcome.messages;
   if (!cell.failed) cell.good = product;
   announce(*row, before, cell);
@@ -261,7 +263,7 @@ Board::Totals Board::totals() const {
     totals.permutations += row.cells.size();
     for (const auto& [index, cell] : row.cells) {
       totals.waiting += row.state(cell) == State::waiting ? 1 : 0;
-      totals.failed += cell.failed ? 1 : 0;
+      (cell.not_checkable ? totals.not_checkable : totals.failed) += cell.failed ? 1 : 0;
     }
   }
   return totals;
@@ -286,7 +288,7 @@ std::vector<engine::Problem> Board::problems() const {
       all.push_back(std::move(problem));
     }
   }
-  return engine::merge_problems(std::move(all));
+  return engine::excuse_not_checkable(engine::merge_problems(std::move(all)));
 }
 
 }  // namespace baker::daemon

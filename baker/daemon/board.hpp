@@ -55,6 +55,7 @@ class Board {
     uint64_t permutations = 0;
     uint64_t waiting = 0;
     uint64_t failed = 0;
+    uint64_t not_checkable = 0;
     uint64_t hits = 0;  ///< Results since the start that took no compile.
     uint64_t misses = 0;
   };
@@ -107,6 +108,7 @@ class Board {
     uint64_t requested = 0;  ///< The number of the latest request, among all.
     std::optional<Product> good;
     bool failed = false;
+    bool not_checkable = false;
     std::shared_ptr<const std::vector<Diagnostic>> messages;
   };
   struct Row {

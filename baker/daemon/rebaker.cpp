@@ -159,7 +159,8 @@ void Rebaker::bake_incomplete(const Board::Ticket& ticket, const engine::Control
     board_.note_complete(ticket, *selections[at].shader, std::move(shader.axis_warnings));
   }
   if (report.cancelled) return;
-  const engine::Counts& counts = report.counts;
+  engine::Counts& counts = report.counts;
+  counts.failed -= counts.not_checkable;
   const uint64_t milliseconds = (Clock::now() - start) / std::chrono::milliseconds(1);
   log_.note("baked",
             fmt::format("{} permutations, {} compiled, {} failed, in {:.2f} s", counts.permutations,

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "baker/daemon/check.hpp"
 #include "baker/daemon/page/page.hpp"
 #include "baker/daemon/shared_cache.hpp"
 #include "baker/daemon/status.hpp"
@@ -143,6 +144,10 @@ Response set_paused(const Call& call) {
   return get_status(call);
 }
 
+Answer get_check(const Call& call) {
+  return Deferred{[call] { return check_everything(call.daemon, call.request); }, true};
+}
+
 Answer get_metrics(const Call& call) {
   return Deferred{[&daemon = call.daemon, traffic = call.daemon.server.traffic()] {
     return content("text/plain; version=0.0.4", metrics_text(daemon, traffic));
@@ -201,6 +206,7 @@ constexpr Route routes[] = {
     {"GET", "/v1/shaders", deferred<get_shaders>},
     {"GET", "/v1/permutations/*", deferred<get_permutations>},
     {"GET", "/v1/status", deferred<get_status>},
+    {"GET", "/v1/check", get_check},
     {"GET", "/v1/events", get_events},
     {"POST", "/v1/pause", deferred<set_paused<true>>},
     {"POST", "/v1/resume", deferred<set_paused<false>>},

@@ -14,12 +14,12 @@ std::string status_json(Daemon& daemon) {
   const cache::SharingCounts remote = daemon.sharing.counts();
   return fmt::format(
       R"({{"state": "{}", "progress": {{"done": {}, "total": {}}}, "on_demand": {}, "polling": {}, )"
-      R"("permutations": {}, "compiled": {}, "failed": {}, "diagnostics": {}, )"
+      R"("permutations": {}, "compiled": {}, "failed": {}, "not_checkable": {}, "diagnostics": {}, )"
       R"("manifest": {{"path": {}, "valid": {}, "diagnostics": {}}}, )"
       R"("cache": {{"hits": {}, "misses": {}, "faults": {}}}, )"
       R"("remote": {{"hits": {}, "refused": {}, "uploaded": {}}}}})",
       progress.state(), progress.done, progress.total, daemon.settings.on_demand, daemon.lookout->polls(),
-      totals.permutations, daemon.engine.front_end_runs(), totals.failed,
+      totals.permutations, daemon.engine.front_end_runs(), totals.failed, totals.not_checkable,
       engine::to_json(daemon.board.problems()), json_string(manifest.project->manifest),
       !has_errors(manifest.diagnostics), engine::to_json(of_manifest), totals.hits, totals.misses,
       daemon.cache.activity().faults, remote.hits, remote.refused, remote.uploaded);

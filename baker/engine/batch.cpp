@@ -9,6 +9,7 @@
 #include <map>
 
 #include "baker/engine/shards.hpp"
+#include "baker/engine/unreal.hpp"
 #include "support/parallel.hpp"
 
 namespace baker::engine {
@@ -347,6 +348,7 @@ class Batch {
     }
     messages.insert(messages.begin(), open.summary->diagnostics.begin(), open.summary->diagnostics.end());
     if (has_errors(messages)) outcome.origin = Origin::failed;
+    outcome.not_checkable = is_unreal_source(open.unit.source.path) && recast_as_not_checkable(messages);
     if (!messages.empty()) {
       // Thousands of permutations may have the same long list.
       const std::scoped_lock lock(mutex_);

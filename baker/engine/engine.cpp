@@ -107,6 +107,7 @@ Counts count(const BatchResult& result) {
     counts.cached += outcome.origin == Origin::cached ? 1 : 0;
     counts.failed += outcome.origin == Origin::failed ? 1 : 0;
     counts.unoptimized += outcome.unoptimized ? 1 : 0;
+    counts.not_checkable += outcome.not_checkable ? 1 : 0;
   }
   return counts;
 }

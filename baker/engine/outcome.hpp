@@ -32,6 +32,7 @@ enum class Origin : uint8_t {
 struct Outcome {
   Origin origin = Origin::unfinished;
   bool unoptimized = false;
+  bool not_checkable = false;  ///< It failed only for want of a header of Unreal's.
   Hash key;
   Hash binary;        ///< The content hash, unless it is unfinished or failed.
   Hash reflection;    ///< Likewise.
@@ -51,6 +52,7 @@ struct Counts {
   uint64_t cached = 0;    ///< Permutations that were in the cache.
   uint64_t failed = 0;
   uint64_t unoptimized = 0;
+  uint64_t not_checkable = 0;  ///< Of those that failed.
 };
 
 /// Takes the binaries as they come, on any thread, so that a bake need not hold them.

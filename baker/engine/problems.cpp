@@ -1,5 +1,7 @@
 #include "baker/engine/problems.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <map>
 
@@ -7,6 +9,8 @@
 
 namespace baker::engine {
 namespace {
+
+constexpr size_t most_labels = 8;
 
 /// Which axes have one value throughout a set of permutations.
 class Agreement {
@@ -22,10 +26,13 @@ class Agreement {
     }
     latest_ = index;
     ++count_;
+    for (const std::string& label : shader_->labels_of(index)) {
+      if (labels_.size() < most_labels) labels_.push_back(label);
+    }
   }
 
   Affected among(const Agreement& all) const {
-    Affected affected{shader_->name, count_, all.count_};
+    Affected affected{.shader = shader_->name, .count = count_, .total = all.count_, .labels = labels_};
     for (size_t axis = 0; axis < agrees_.size(); ++axis) {
       const config::Axis& each = shader_->axes[axis];
       if (agrees_[axis] && !all.agrees_[axis])
@@ -41,6 +48,7 @@ class Agreement {
   std::vector<bool> agrees_;
   uint64_t count_ = 0;
   uint64_t latest_ = 0;
+  std::vector<std::string> labels_;
 };
 
 std::string to_string(const Affected& affected) {
@@ -53,7 +61,9 @@ std::string to_string(const Affected& affected) {
   text += affected.count == 1 ? ", with" : ", all with";
   for (const config::AxisChoice& choice : affected.shared)
     text += fmt::format(" {}={}", choice.axis, choice.value);
-  return text;
+  if (affected.labels.empty()) return text;
+  return text + fmt::format(" [{}{}]", fmt::join(affected.labels, ", "),
+                            affected.count > affected.labels.size() ? ", ..." : "");
 }
 
 std::string to_json(const Affected& affected) {
@@ -61,8 +71,9 @@ std::string to_json(const Affected& affected) {
   for (const config::AxisChoice& choice : affected.shared) {
     shared += (shared.empty() ? "" : ", ") + json_string(choice.axis) + ": " + json_string(choice.value);
   }
-  return fmt::format(R"({{"shader": {}, "permutations": {}, "of": {}, "shared": {{{}}}}})",
-                     json_string(affected.shader), affected.count, affected.total, shared);
+  return fmt::format(R"({{"shader": {}, "permutations": {}, "of": {}, "shared": {{{}}}{}}})",
+                     json_string(affected.shader), affected.count, affected.total, shared,
+                     affected.labels.empty() ? "" : R"(, "labels": )" + json_strings(affected.labels));
 }
 
 }  // namespace
@@ -85,6 +96,7 @@ std::vector<Problem> find_problems(const config::Project& project, const config:
   for (const auto& each : order) {
     problems.push_back({each->first, {each->second.among(all)}});
     problems.back().diagnostic.file = project.resolve(each->first.file);
+    problems.back().virtual_file = config::virtual_path(shader.options.mounts, each->first.file);
   }
   return problems;
 }
@@ -94,17 +106,25 @@ std::vector<Problem> merge_problems(std::vector<Problem> problems) {
   std::map<Diagnostic, size_t> position_of;
   for (Problem& problem : problems) {
     const auto [found, is_new] = position_of.try_emplace(problem.diagnostic, merged.size());
-    if (is_new) merged.push_back({std::move(problem.diagnostic), {}, std::move(problem.source_line)});
+    if (is_new)
+      merged.push_back({std::move(problem.diagnostic),
+                        {},
+                        std::move(problem.source_line),
+                        std::move(problem.virtual_file)});
     std::ranges::move(problem.affected, std::back_inserter(merged[found->second].affected));
   }
   return merged;
 }
 
 std::string to_string(const Problem& problem) {
+  return to_string(problem.diagnostic) + whom_it_hits(problem);
+}
+
+std::string whom_it_hits(const Problem& problem) {
   constexpr size_t most_shaders = 4;
   const size_t count = problem.affected.size();
   const size_t shown = count > most_shaders ? most_shaders - 1 : count;
-  std::string text = to_string(problem.diagnostic);
+  std::string text;
   uint64_t others = 0;
   for (size_t at = 0; at < count; ++at) {
     if (at < shown) {
@@ -119,14 +139,17 @@ std::string to_string(const Problem& problem) {
 
 std::string to_json(std::span<const Problem> problems) {
   std::vector<std::string> items;
-  for (const auto& [diagnostic, affected, source_line] : problems) {
+  for (const Problem& problem : problems) {
+    const auto& [diagnostic, affected, source_line, virtual_file] = problem;
     std::vector<std::string> hits;
     for (const Affected& each : affected) hits.push_back(to_json(each));
+    std::string more = source_line ? R"(, "source_line": )" + json_string(*source_line) : "";
+    if (!virtual_file.empty()) more += R"(, "virtual_file": )" + json_string(virtual_file);
+    if (!affected.empty()) more += R"(, "affects_text": )" + json_string(whom_it_hits(problem).substr(3));
     items.push_back(fmt::format(
         R"({{"severity": "{}", "file": {}, "line": {}, "column": {}, "message": {}, "affects": {}{}}})",
         name_of(diagnostic.severity), json_string(diagnostic.file), diagnostic.line, diagnostic.column,
-        json_string(diagnostic.message), json_list(hits),
-        source_line ? R"(, "source_line": )" + json_string(*source_line) : ""));
+        json_string(diagnostic.message), json_list(hits), more));
   }
   return json_list(items);
 }

@@ -18,12 +18,14 @@ struct Affected {
   uint64_t total = 0;
   std::vector<config::AxisChoice> shared;  ///< The values that they all have, and some others lack.
   std::string example;                     ///< The values of one of them, for when they share none.
+  std::vector<std::string> labels;         ///< The first few that they have.
 };
 
 struct Problem {
   Diagnostic diagnostic;  ///< Its path can be opened from the working folder.
   std::vector<Affected> affected;
   std::optional<std::string> source_line;
+  std::string virtual_file;  ///< Its path below a mount, if it is in one.
 };
 
 /// The distinct messages of a shader's permutations, in the order in which they first appear.
@@ -36,6 +38,8 @@ std::vector<Problem> merge_problems(std::vector<Problem> problems);
 
 /// The diagnostic, and under it whom it hits. No final newline.
 std::string to_string(const Problem& problem);
+/// Those lines alone, each with a line break and an indent before it.
+std::string whom_it_hits(const Problem& problem);
 
 /// A JSON list, as `baker bake --json` prints it.
 std::string to_json(std::span<const Problem> problems);

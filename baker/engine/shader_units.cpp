@@ -3,9 +3,20 @@
 #include <algorithm>
 #include <map>
 
+#include "compiler/frontend/program_identity.hpp"
+
 namespace baker::engine {
 
 namespace {
+
+Compiler compiler_for(const config::Shader& shader, const config::Options& options) {
+  if (options.compiler) return *options.compiler;
+  const bool wants_dxc = is_unreal_source(shader.source) && shader.language == Language::hlsl &&
+                         options.target != Target::opengl4_5;
+  return wants_dxc && !locate_program(Compiler::dxc).empty()
+             ? Compiler::dxc
+             : usual_compiler(shader.language, options.target);
+}
 
 FrontEndOptions front_end_options(const config::Shader& shader, const config::Options& options) {
   if (shader.language == Language::glsl) return {};
@@ -23,7 +34,8 @@ CompileOptions compile_options(const config::Shader& shader, const config::Optio
   return {.stage = shader.stage,
           .target = options.target,
           .entry = options.entry,
-          .auto_bind = options.auto_bind,
+          .auto_bind =
+              options.auto_bind || is_unreal_source(shader.source),  // Unreal's parameters have no registers.
           .auto_locations = options.auto_locations,
           .warnings = options.warnings_as_errors ? Warnings::as_errors : Warnings::show,
           .backend = {.optimize = options.optimize,
@@ -32,7 +44,7 @@ CompileOptions compile_options(const config::Shader& shader, const config::Optio
                       .preserve_bindings = options.preserve_bindings,
                       .lower = options.lower},
           .language = shader.language,
-          .compiler = options.compiler.value_or(usual_compiler(shader.language, options.target)),
+          .compiler = compiler_for(shader, options),
           .front = front_end_options(shader, options)};
 }
 

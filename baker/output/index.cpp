@@ -44,6 +44,8 @@ void append_permutations(std::string& text, const std::string& name, const Index
       text += fmt::format(R"("reflection": {}", "reflection_hash": "{}", )",
                           output_path(quoted_name, index, reflection_extension), reflection->second.hex());
     }
+    if (const auto labels = shader.labels.find(index); labels != shader.labels.end())
+      text += R"("labels": )" + json_strings(labels->second) + ", ";
     text += "\"values\": {";
     uint64_t rest = index;
     for (const std::vector<std::string>& axis : members) {
@@ -69,6 +71,7 @@ Result<IndexShader> parse_shader(const nlohmann::json& entry) {
     const std::optional<Hash> hash = Hash::from_hex(permutation.at("hash").get<std::string>());
     if (!hash) return fail("a hash is malformed");
     shader.binaries[permutation.at("index")] = *hash;
+    if (permutation.contains("labels")) shader.labels[permutation.at("index")] = permutation.at("labels");
     shader.extension = permutation.at("file").get<std::string>().ends_with(".dxil") ? "dxil" : "spv";
     if (const std::optional<Hash> reflection = Hash::from_hex(permutation.value("reflection_hash", "")))
       shader.reflections[permutation.at("index")] = *reflection;
@@ -79,7 +82,9 @@ Result<IndexShader> parse_shader(const nlohmann::json& entry) {
 }  // namespace
 
 IndexShader index_entry(const config::Shader& shader) {
-  IndexShader entry{.stage = std::string(name_of(shader.stage)), .extension = extension_of(shader)};
+  IndexShader entry{.stage = std::string(name_of(shader.stage)),
+                    .extension = extension_of(shader),
+                    .labels = shader.labels};
   for (const config::Axis& axis : shader.axes) {
     entry.axes.push_back({.name = axis.name, .default_value = axis.values[axis.default_value].name});
     for (const config::AxisValue& value : axis.values) entry.axes.back().values.push_back(value.name);

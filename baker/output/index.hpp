@@ -26,6 +26,7 @@ struct IndexShader {
   std::string extension;                 ///< Of its binaries.
   std::map<uint64_t, Hash> binaries;     ///< By permutation index.
   std::map<uint64_t, Hash> reflections;  ///< The same, if they are written.
+  std::map<uint64_t, std::vector<std::string>> labels;
 };
 
 /// By name, so that its text does not depend on the order in which shaders were baked.

@@ -13,7 +13,7 @@ namespace baker::output {
 namespace {
 
 // The number changes with the layout of `Record`, so that a release never reads another's.
-constexpr std::string_view record_kind = "bake record 3";
+constexpr std::string_view record_kind = "bake record 4";
 constexpr std::string_view last_folder_kind = "last output folder 1";
 
 std::string real_path(const std::string& path) {

@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "baker/engine/results.hpp"
+#include "baker/engine/unreal.hpp"
 #include "compiler/spirv/resources.hpp"
 
 namespace baker::output {
@@ -70,13 +71,28 @@ void add_times(ShaderStatistics& statistics, const engine::ShaderReport& report,
   }
 }
 
+std::vector<Waste> waste_in(const engine::Selection& selection, const engine::ShaderReport& report) {
+  std::vector<Waste> wasted;
+  std::unordered_map<Hash, uint64_t> first_with;
+  for (size_t at = 0; at < report.outcomes.size(); ++at) {
+    if (!report.outcomes[at].succeeded()) continue;
+    const uint64_t index = selection.permutations[at].index;
+    const auto [first, is_first] = first_with.try_emplace(report.outcomes[at].binary, index);
+    const std::span<const std::string> labels = selection.shader->labels_of(index);
+    if (labels.empty() && !is_first) wasted.push_back({index, "", first->second});
+    for (size_t label = is_first ? 1 : 0; label < labels.size(); ++label)
+      wasted.push_back({index, labels[label], first->second});
+  }
+  return wasted;
+}
+
 ShaderStatistics statistics_of(const engine::Selection& selection, const engine::ShaderReport& report,
                                const Survey<uint64_t>& sizes) {
   ShaderStatistics statistics{.name = selection.shader->name, .permutations = report.outcomes.size()};
   std::unordered_set<Hash> seen;
   for (const engine::Outcome& outcome : report.outcomes) {
     if (!outcome.succeeded()) {
-      ++statistics.failed;
+      ++(outcome.not_checkable ? statistics.not_checkable : statistics.failed);
     } else if (!seen.insert(outcome.binary).second) {
       ++statistics.duplicates;
     } else {
@@ -85,6 +101,7 @@ ShaderStatistics statistics_of(const engine::Selection& selection, const engine:
     }
   }
   statistics.binaries = seen.size();
+  statistics.wasted = waste_in(selection, report);
   for (const config::Axis& axis : selection.shader->axes) {
     if (is_idle(axis, selection, report)) statistics.idle_axes.push_back(axis.name);
   }
@@ -129,7 +146,7 @@ Statistics measure(engine::Engine& engine, cache::Cache* cache, const config::Pr
   control.sink = &resources;
   const engine::Report named = engine.bake(project, unoptimized(selections), control);
 
-  Statistics statistics{.problems = baked.problems()};
+  Statistics statistics{.problems = engine::excuse_not_checkable(baked.problems())};
   for (size_t at = 0; at < selections.size(); ++at) {
     ShaderStatistics& shader =
         statistics.shaders.emplace_back(statistics_of(selections[at], baked.shaders[at], sizes));

@@ -17,6 +17,13 @@ struct Slot {
   auto operator<=>(const Slot&) const = default;
 };
 
+/// A permutation that need not exist.
+struct Waste {
+  uint64_t index = 0;
+  std::string label;     ///< Empty if it has none.
+  uint64_t same_as = 0;  ///< The first with its binary. That is itself where two labels share an index.
+};
+
 struct ShaderStatistics {
   std::string name;
   uint64_t permutations = 0;
@@ -29,6 +36,8 @@ struct ShaderStatistics {
   uint64_t largest = 0;
   std::vector<std::string> idle_axes;  ///< Changing only this axis never changes the binary.
   std::map<std::string, std::set<Slot>> moving_resources;  ///< Those with several bindings.
+  std::vector<Waste> wasted;
+  uint64_t not_checkable = 0;  ///< Not among `failed`.
 };
 
 struct Statistics {

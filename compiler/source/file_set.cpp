@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "compiler/source/unreal_platform.hpp"
+
 namespace baker::source {
 namespace {
 
@@ -35,6 +37,8 @@ const SourceFile& FileSet::at(const std::string& path) {
   file.path = path;
   file.name = std::filesystem::path(path).lexically_normal().string();
   Result<std::optional<FileContent>> read = provider_.read(path);
+  if (read && !*read && path == unreal_platform_path)
+    read = FileContent{std::string(unreal_platform_text), path};
   if (!read) {
     file.unreadable = read.error();
   } else if (std::optional<FileContent>& content = *read) {

@@ -6,6 +6,7 @@ find_package(Threads REQUIRED)
 
 add_library(baker_client STATIC
   src/address_files.c
+  src/check.c
   src/client.c
   src/discovery.c
   src/fetch.c

@@ -30,7 +30,7 @@ struct Level {
 const Level levels[] = {
     {"", "", names(manifest_keys, option_keys)},
     {"/definitions/shader", "/shaders/a.frag", names(shader_keys, option_keys)},
-    {"/definitions/axis", "/shaders/a.frag/permutations/A", names(axis_keys)},
+    {"/definitions/axis", "/shaders/a.frag/permutations/A", names(axis_keys, axis_value_keys)},
     {"/definitions/override", "/shaders/a.frag/overrides/0", names(override_keys, option_keys)},
     {"/definitions/profile", "/profiles/low", names(profile_keys, option_keys)},
 };
@@ -57,6 +57,7 @@ TEST_CASE("schema: has the keys that the parser takes, and the parser reads each
           member.value().contains("examples") ? member.value() : schema.at("definitions").at(key);
       const auto messages_with = [&](const json& value) {
         json manifest = json::parse(full_manifest);
+        if (names(axis_value_keys).contains(key)) manifest[json::json_pointer(level.place)].erase("values");
         manifest[json::json_pointer(level.place)][key] = value;
         return folder.messages(manifest.dump());
       };

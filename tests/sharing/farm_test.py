@@ -49,7 +49,12 @@ class Farm(Case):
         (root / "slurm.conf").write_text(CLUSTER.format(root))
         (root / "cgroup.conf").write_text("CgroupPlugin=cgroup/v1\n")
         subprocess.run(["mungekey", "-c", "-k", root / "munge.key"], check=True)
-        cls.start("munged", "-F", f"--socket={root}/munge.sock", *(f"--{kind}-file={root}/munge.{kind}" for kind in ["key", "pid", "seed"]))
+        cls.start(
+            "munged",
+            "-F",
+            f"--socket={root}/munge.sock",
+            *(f"--{kind}-file={root}/munge.{kind}" for kind in ["key", "pid", "seed"]),
+        )
         wait_until((root / "munge.sock").exists)
         cls.start("slurmctld", "-D")
         cls.nodes = {name: cls.start_node(name) for name in NODES}
@@ -85,7 +90,11 @@ class Farm(Case):
         return farm
 
     def test_diagnostics_and_outputs_are_those_of_a_local_bake(self):
-        self.home.edit("mesh.frag", "#if TWIN", "#if GAIN == 2\n  wrong;\n#elif GAIN == 3\n#extension GL_EXT_no_such_thing : enable\n#endif\n#if TWIN")
+        self.home.edit(
+            "mesh.frag",
+            "#if TWIN",
+            "#if GAIN == 2\n  wrong;\n#elif GAIN == 3\n#extension GL_EXT_no_such_thing : enable\n#endif\n#if TWIN",
+        )
         self.home.edit("mesh.frag", "void main", "void unused() {}\nvoid main")
         notes = self.on_nodes('env > "$NOTES/environment"')
         farmed = self.home.bake(*self.flags, command="farm", status=1, BAKER_REMOTE_SECRET="hush")
@@ -98,7 +107,11 @@ class Farm(Case):
 
     def test_only_what_the_shared_cache_lacks_goes_out(self):
         other = self.studio()
-        server = self.enterContext(other.start("serve", "--json", "--on-demand", "--signing-key", "studio.key", stdout=subprocess.PIPE))
+        server = self.enterContext(
+            other.start(
+                "serve", "--json", "--on-demand", "--signing-key", "studio.key", stdout=subprocess.PIPE
+            )
+        )
         self.addCleanup(server.terminate)
         address = json.loads(Path(json.loads(server.stdout.readline())["address_file"]).read_text())
         other.bake("--shard", "0/3")
@@ -114,7 +127,9 @@ class Farm(Case):
         (notes / "other").write_bytes(program.replace(build, build[::-1]))
         (notes / "other").chmod(0o755)
         baked = self.home.bake(*self.flags, command="farm")
-        self.assertEqual(sum("the node n2 is refused: it has glslang" in line for line in baked["said"]), 1, baked)
+        self.assertEqual(
+            sum("the node n2 is refused: it has glslang" in line for line in baked["said"]), 1, baked
+        )
         self.assertTrue(self.home.is_right())
 
     def test_tasks_that_cannot_start_are_reported(self):

@@ -69,7 +69,9 @@ class Nginx(Case):
         replayed.write_bytes(original.read_bytes())
         emptied.write_bytes(b"")
         baked = self.reader.publish(*self.reads)
-        self.assert_counts(baked, warnings=1, remote_refused=4, compiled=4, remote_hits=PROGRAMS - 4, uploaded=4)
+        self.assert_counts(
+            baked, warnings=1, remote_refused=4, compiled=4, remote_hits=PROGRAMS - 4, uploaded=4
+        )
         self.assertTrue(self.reader.is_right())
         self.assert_counts(self.studio().bake(*self.reads, "--trust", self.reader.key), compiled=0)
 
@@ -98,7 +100,9 @@ class Nginx(Case):
 
     def test_debug_builds_stay_at_home_unless_asked(self):
         for option in ["debug: true", "optimize: none"]:
-            (self.writer.folder / "baker.yaml").write_text(option + "\n" + (self.reader.folder / "baker.yaml").read_text())
+            (self.writer.folder / "baker.yaml").write_text(
+                option + "\n" + (self.reader.folder / "baker.yaml").read_text()
+            )
             self.assert_counts(self.writer.publish("--remote", self.url), uploaded=0)
             self.assertIn(b"trade_secret", self.writer.outputs()[Path("mesh.frag/0.spv")])
         self.assertEqual(self.stored(), [])
@@ -106,7 +110,9 @@ class Nginx(Case):
 
     def test_warnings_come_along_with_their_lines(self):
         for studio in self.writer, self.reader:
-            studio.edit("mesh.frag", "  colour = trade", "#extension GL_EXT_no_such_thing : enable\n  colour = trade")
+            studio.edit(
+                "mesh.frag", "  colour = trade", "#extension GL_EXT_no_such_thing : enable\n  colour = trade"
+            )
         theirs = self.writer.publish("--remote", self.url)
         ours = self.reader.bake(*self.reads)
         self.assertEqual((ours["compiled"], ours["said"]), (0, theirs["said"]))
@@ -115,7 +121,9 @@ class Nginx(Case):
     def test_tiers_are_asked_in_order_and_fill_the_nearer(self):
         self.writer.publish("--remote", self.url)
         near = ["--remote", self.url + "-near", "--trust", self.writer.key]
-        baked = self.reader.bake("--remote", f"read-only={self.url}-closed", *near, "--remote", "read-only=" + self.url)
+        baked = self.reader.bake(
+            "--remote", f"read-only={self.url}-closed", *near, "--remote", "read-only=" + self.url
+        )
         self.assert_counts(baked, compiled=0, uploaded=PROGRAMS)
         self.assertEqual(self.stored("-closed"), [])
         self.assert_counts(self.studio().bake(*near), compiled=0)
@@ -125,16 +133,27 @@ class Nginx(Case):
         baked = self.writer.publish("--remote", url, BAKER_REMOTE_USER="ci", BAKER_REMOTE_SECRET="wrong word")
         self.assert_counts(baked, warnings=1, uploaded=0)
         self.assertIn("takes no uploads (it answers with status 401)", baked["said"][0])
-        self.assert_counts(self.reader.publish("--remote", url, BAKER_REMOTE_USER="ci", BAKER_REMOTE_SECRET="pass word"), uploaded=PROGRAMS)
+        self.assert_counts(
+            self.reader.publish("--remote", url, BAKER_REMOTE_USER="ci", BAKER_REMOTE_SECRET="pass word"),
+            uploaded=PROGRAMS,
+        )
         secret_key = (self.reader.folder / "studio.key").read_text().strip()
-        for flags in [["--remote", "http://ci:pass word@127.0.0.1:8088"], ["--trust", "studio.key"], ["--signing-key", secret_key]]:
+        for flags in [
+            ["--remote", "http://ci:pass word@127.0.0.1:8088"],
+            ["--trust", "studio.key"],
+            ["--signing-key", secret_key],
+        ]:
             refused = self.reader.run("bake", "-o", "out", *flags)
             self.assertEqual(refused.returncode, 2)
             self.assertFalse("pass word" in refused.stderr or secret_key[-20:] in refused.stderr)
 
     def test_shards_on_two_machines_leave_nothing_to_compile(self):
-        self.assert_counts(self.writer.publish("--remote", self.url, "--shard", "0/2"), compiled=PROGRAMS // 2)
-        self.assert_counts(self.reader.publish("--remote", self.url, "--shard", "1/2"), compiled=PROGRAMS // 2)
+        self.assert_counts(
+            self.writer.publish("--remote", self.url, "--shard", "0/2"), compiled=PROGRAMS // 2
+        )
+        self.assert_counts(
+            self.reader.publish("--remote", self.url, "--shard", "1/2"), compiled=PROGRAMS // 2
+        )
         last = self.studio()
         self.assert_counts(last.bake(*self.reads, "--trust", self.reader.key), compiled=0)
         self.assertTrue(last.is_right())
@@ -154,8 +173,12 @@ class Daemon(Case):
     WRITE, READ = "the-token-of-a-writer", "the-token-of-a-reader"
 
     def serve(self, host, *flags):
-        (host.folder / "tokens").write_text(f"# Studios\r\nnorth write {self.WRITE}\r\nsouth read {self.READ}\r\n")
-        daemon = host.start("serve", "--json", "--tokens", "tokens", *flags, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+        (host.folder / "tokens").write_text(
+            f"# Studios\r\nnorth write {self.WRITE}\r\nsouth read {self.READ}\r\n"
+        )
+        daemon = host.start(
+            "serve", "--json", "--tokens", "tokens", *flags, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+        )
         self.enterContext(daemon)
         self.addCleanup(daemon.terminate)
         announced = json.loads(daemon.stdout.readline())
@@ -177,7 +200,10 @@ class Daemon(Case):
         unverified = self.studio().publish("--remote", url, BAKER_REMOTE_SECRET=self.WRITE)
         self.assert_counts(unverified, warnings=1, uploaded=0)
         self.assertIn("certificate", unverified["said"][0])
-        self.assert_counts(north.publish("--remote", url, "--remote-ca", certificate, BAKER_REMOTE_SECRET=self.WRITE), uploaded=PROGRAMS)
+        self.assert_counts(
+            north.publish("--remote", url, "--remote-ca", certificate, BAKER_REMOTE_SECRET=self.WRITE),
+            uploaded=PROGRAMS,
+        )
 
         (south.folder / "token").write_text(self.READ + "\r\n")
         remote = {"url": url, "secret_file": str(south.folder / "token"), "ca_file": certificate}
@@ -225,19 +251,50 @@ class SeaweedFS(Case):
     def setUpClass(cls):
         super().setUpClass()
         rights = {"rw": ["Admin", "Read", "Write", "List"], "ro": ["Read", "List"]}
-        identities = [{"name": name, "credentials": [{"accessKey": name, "secretKey": name + "secret"}], "actions": actions} for name, actions in rights.items()]
+        identities = [
+            {
+                "name": name,
+                "credentials": [{"accessKey": name, "secretKey": name + "secret"}],
+                "actions": actions,
+            }
+            for name, actions in rights.items()
+        ]
         (cls.root / "s3.json").write_text(json.dumps({"identities": identities}))
         flags = """-dir=. -ip=127.0.0.1 -ip.bind=127.0.0.1 -master.telemetry=false -master.volumeSizeLimitMB=64
             -volume.max=20 -s3 -s3.config=s3.json -s3.port.iceberg=0 -filer.localSocket=f.sock -s3.localSocket=s.sock"""
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        cls.keep_running(subprocess.Popen(["weed", "server", *flags.split()], cwd=cls.root, env=os.environ | {"TMPDIR": str(cls.root)}, **quiet))
-        put = ["curl", "-f", "--aws-sigv4", "aws:amz:us-east-1:s3", "-u", "rw:rwsecret", "-H", "x-amz-content-sha256: UNSIGNED-PAYLOAD", "-X", "PUT"]
+        cls.keep_running(
+            subprocess.Popen(
+                ["weed", "server", *flags.split()],
+                cwd=cls.root,
+                env=os.environ | {"TMPDIR": str(cls.root)},
+                **quiet,
+            )
+        )
+        put = [
+            "curl",
+            "-f",
+            "--aws-sigv4",
+            "aws:amz:us-east-1:s3",
+            "-u",
+            "rw:rwsecret",
+            "-H",
+            "x-amz-content-sha256: UNSIGNED-PAYLOAD",
+            "-X",
+            "PUT",
+        ]
         # Its first writes stall while its volumes are made.
-        for words in [[f"{cls.ENDPOINT}/cache"]] + [["-d", "x" * 2000, f"{cls.ENDPOINT}/cache/{n}"] for n in range(8)]:
+        for words in [[f"{cls.ENDPOINT}/cache"]] + [
+            ["-d", "x" * 2000, f"{cls.ENDPOINT}/cache/{n}"] for n in range(8)
+        ]:
             wait_until(lambda words=words: subprocess.run([*put, *words], **quiet).returncode == 0)
 
     def account(self, name, secret=None):
-        return {"AWS_ENDPOINT_URL": self.ENDPOINT, "AWS_ACCESS_KEY_ID": name, "AWS_SECRET_ACCESS_KEY": secret or name + "secret"}
+        return {
+            "AWS_ENDPOINT_URL": self.ENDPOINT,
+            "AWS_ACCESS_KEY_ID": name,
+            "AWS_SECRET_ACCESS_KEY": secret or name + "secret",
+        }
 
     def test_one_writes_and_another_reads(self):
         writer, reader = self.studio(), self.studio()
@@ -247,7 +304,9 @@ class SeaweedFS(Case):
         self.assertEqual(reader.outputs(), writer.outputs())
         reader.edit("mesh.frag", "sin", "cos")
         self.assert_counts(reader.publish(*flags, **self.account("ro")), warnings=1, uploaded=0)
-        self.assert_counts(self.studio().bake(*flags, **self.account("rw", "wrong")), warnings=1, compiled=PROGRAMS)
+        self.assert_counts(
+            self.studio().bake(*flags, **self.account("rw", "wrong")), warnings=1, compiled=PROGRAMS
+        )
 
 
 class Faults(Case):
@@ -315,10 +374,23 @@ class Faults(Case):
         self.addCleanup(daemon.kill)
         daemon.stdout.readline()
         for gain in "123":
-            subprocess.run([BAKER, "get", "mesh.frag", f"GAIN={gain}", "-o", "a.spv"], cwd=studio.folder, env=studio.environment, check=True, timeout=120)
+            subprocess.run(
+                [BAKER, "get", "mesh.frag", f"GAIN={gain}", "-o", "a.spv"],
+                cwd=studio.folder,
+                env=studio.environment,
+                check=True,
+                timeout=120,
+            )
         wait_until(lambda: "PUT" in requests)
 
 
 if __name__ == "__main__":
     needs = {"Nginx": ["nginx"], "Daemon": ["openssl"], "SeaweedFS": ["weed", "curl"]}
-    main([program for name, programs in needs.items() for program in programs if name in sys.argv or len(sys.argv) == 2])
+    main(
+        [
+            program
+            for name, programs in needs.items()
+            for program in programs
+            if name in sys.argv or len(sys.argv) == 2
+        ]
+    )

@@ -52,7 +52,9 @@ class Studio:
 
     def run(self, *words, **environment):
         environment = self.environment | environment
-        return subprocess.run([BAKER, *words], cwd=self.folder, env=environment, capture_output=True, text=True)
+        return subprocess.run(
+            [BAKER, *words], cwd=self.folder, env=environment, capture_output=True, text=True
+        )
 
     def start(self, *words, **streams):
         return subprocess.Popen([BAKER, *words], cwd=self.folder, env=self.environment, text=True, **streams)

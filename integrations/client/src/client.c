@@ -4,6 +4,7 @@
 struct BakerClient {
   BkrSearch search;
   BkrWatcher* watcher;
+  BkrSocket stop;  ///< Of the calls that block.
 };
 
 /// Copies a struct that starts with its size. One from a newer header is taken if it uses no newer field.
@@ -24,6 +25,9 @@ static uint64_t deadline_after(uint32_t timeout_ms) {
 }
 
 static const BakerError* set_up(BakerClient* client, const BakerOptions* given) {
+  client->stop = bkr_stop_create();
+  if (client->stop == BKR_NO_SOCKET)
+    return BKR_ERROR(BAKER_ERROR_SYSTEM, "the system has no socket to spare");
   BakerOptions options = {0};
   const BakerError* error = given ? copy_sized(&options, sizeof options, given, "BakerOptions") : NULL;
   if (!error) error = bkr_search_init(&client->search, &options);
@@ -49,6 +53,7 @@ void baker_client_destroy(BakerClient* client) {
   if (!client) return;
   if (client->watcher) bkr_watcher_destroy(client->watcher);
   bkr_search_free(&client->search);
+  if (client->stop != BKR_NO_SOCKET) bkr_close(client->stop);
   bkr_network_end();
   free(client);
 }
@@ -76,7 +81,7 @@ static const BakerError* encode_target(const BakerClient* client, const BakerReq
 
 const BakerShader* baker_fetch(BakerClient* client, const BakerRequest* request, uint32_t timeout_ms,
                                const BakerError** error) {
-  const BkrLimit limit = {deadline_after(timeout_ms), BKR_NO_SOCKET};
+  const BkrLimit limit = {deadline_after(timeout_ms), client ? client->stop : BKR_NO_SOCKET};
   BkrBuffer target = {0};
   BkrAddress address;
   BkrFetched fetched = {.error = encode_target(client, request, &target)};
@@ -85,6 +90,20 @@ const BakerShader* baker_fetch(BakerClient* client, const BakerRequest* request,
   free(target.data);
   bkr_hand_over(fetched.error, error);
   return fetched.shader;
+}
+
+const BakerCheck* baker_check(BakerClient* client, uint32_t timeout_ms, const BakerError** error) {
+  const BakerCheck* check = NULL;
+  const BkrLimit limit = {deadline_after(timeout_ms), client ? client->stop : BKR_NO_SOCKET};
+  BkrAddress address;
+  const BakerError* fault = client ? bkr_find_daemon(&client->search, limit, &address)
+                                   : BKR_ERROR(BAKER_ERROR_ARGUMENT, "there is no client");
+  bkr_hand_over(fault ? fault : bkr_check(&address, limit, &check), error);
+  return check;
+}
+
+void baker_client_interrupt(BakerClient* client) {
+  if (client) bkr_stop_raise(client->stop);
 }
 
 BakerWatch* baker_watch(BakerClient* client, const BakerRequest* request, const BakerShader* current,

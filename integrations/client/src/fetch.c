@@ -14,9 +14,10 @@ static const BakerError* read_content(BkrAnswer* answer, BkrLimit limit) {
 }
 
 // A driver may crash on anything else.
-static bool is_spirv(BkrText code) {
+static bool is_shader_binary(BkrText code) {
   const uint32_t magic = SPIRV_MAGIC;
-  return code.size >= SPIRV_HEADER_SIZE && code.size % 4 == 0 && memcmp(code.data, &magic, sizeof magic) == 0;
+  return code.size >= SPIRV_HEADER_SIZE && code.size % 4 == 0 &&
+         (memcmp(code.data, &magic, sizeof magic) == 0 || memcmp(code.data, "DXBC", 4) == 0);
 }
 
 /// Sets neither a shader nor an error if the reflection is of another binary.
@@ -42,7 +43,7 @@ BkrFetched bkr_fetch(const BkrAddress* address, const char* target, const char* 
     const bool unchanged = tag && binary.status == 304;
     if (!fetched.error && !unchanged) {
       fetched.error = read_content(&binary, limit);
-      if (!fetched.error && !is_spirv(bkr_view(&binary.body))) {
+      if (!fetched.error && !is_shader_binary(bkr_view(&binary.body))) {
         fetched.error = bkr_http_nonsense(&binary, "is not SPIR-V");
       }
       if (!fetched.error) add_reflection(&binary, target, limit, &fetched);

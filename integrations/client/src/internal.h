@@ -140,6 +140,10 @@ typedef struct BkrFetched {
 /// `target` is the encoded name and query. `tag` may be NULL.
 BkrFetched bkr_fetch(const BkrAddress* address, const char* target, const char* tag, BkrLimit limit);
 
+// check.c
+
+const BakerError* bkr_check(const BkrAddress* address, BkrLimit limit, const BakerCheck** check);
+
 // watcher.c
 
 typedef struct BkrWatcher BkrWatcher;

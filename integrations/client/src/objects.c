@@ -93,8 +93,8 @@ const BakerError* bkr_error_from_json(BakerErrorKind kind, BkrText object, const
   size_t count = 0;
   for (BkrText rest = list; count < MOST_DIAGNOSTICS && bkr_json_next(&rest, &element);) ++count;
 
-  // The strings are distinct parts of `object`, and none grows. There are four to a diagnostic.
-  const size_t strings_size = object.size + strlen(fallback) + 2 + 4 * count;
+  // The strings are distinct parts of `object`, and none grows. There are six to a diagnostic.
+  const size_t strings_size = object.size + strlen(fallback) + 2 + 6 * count;
   BakerError* error = bkr_allocate_object(sizeof *error + count * sizeof(BakerDiagnostic) + strings_size);
   if (!error) return &out_of_memory;
   BakerDiagnostic* diagnostics = (BakerDiagnostic*)(error + 1);
@@ -111,6 +111,8 @@ const BakerError* bkr_error_from_json(BakerErrorKind kind, BkrText object, const
     diagnostic->column = (uint32_t)bkr_json_number(bkr_json_member(element, "column"));
     diagnostic->message = place_member(&room, element, "message");
     diagnostic->source_line = place_member(&room, element, "source_line");
+    diagnostic->virtual_file = place_member(&room, element, "virtual_file");
+    diagnostic->affects = place_member(&room, element, "affects_text");
   }
   return error;
 }

@@ -45,6 +45,9 @@ typedef struct BakerDiagnostic {
   uint32_t column;
   const char* message;
   const char* source_line;
+  const char* virtual_file;  ///< As "/Plugin/Water/a.ush", for a file below a mount.
+  const char*
+      affects;  ///< As "in 6 of 12 permutations of mesh, all with LIT=1", with a line for each shader.
 } BakerDiagnostic;
 
 typedef struct BakerError {
@@ -103,6 +106,25 @@ typedef struct BakerRequest {
 /// Blocks until it has the permutation for the files as they are now. Release the result.
 BAKER_CLIENT_API const BakerShader* baker_fetch(BakerClient* client, const BakerRequest* request,
                                                 uint32_t timeout_ms, const BakerError** error);
+
+typedef struct BakerCheck {
+  uint64_t passed;  ///< Permutations, like the next two.
+  uint64_t failed;
+  uint64_t not_checkable;
+  const BakerDiagnostic* diagnostics;  ///< Each once, or NULL. Their files are absolute.
+  /// The files that the failing shaders read or looked for, by their virtual paths where they have one.
+  const char* const* failed_inputs;
+  size_t failed_input_count;
+} BakerCheck;
+
+/// Blocks until every permutation of every shader is baked from the files as they are now.
+BAKER_CLIENT_API const BakerCheck* baker_check(BakerClient* client, uint32_t timeout_ms,
+                                               const BakerError** error);
+/// NULL is allowed.
+BAKER_CLIENT_API void baker_check_release(const BakerCheck* check);
+
+/// Makes each fetch and check fail at once, now and from now on, so that the threads in them can be joined.
+BAKER_CLIENT_API void baker_client_interrupt(BakerClient* client);
 
 // Watching. The first watch starts the client's threads, which do all the waiting. They never call your code.
 

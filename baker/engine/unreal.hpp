@@ -1,0 +1,20 @@
+// A shader for Unreal may include what only the engine has. It then neither passes nor fails: it is not
+// checkable. It still has no binary, so to a bake that is an error.
+#pragma once
+
+#include <vector>
+
+#include "baker/engine/problems.hpp"
+
+namespace baker::engine {
+
+/// If the first error is about such an include, makes it the only one and says so. Returns whether it did.
+bool recast_as_not_checkable(std::vector<Diagnostic>& messages);
+
+/// For those who only check: turns these errors into notes.
+std::vector<Problem> excuse_not_checkable(std::vector<Problem> problems);
+
+/// The members of a JSON object that tells the three outcomes apart.
+std::string check_members_json(const Counts& counts, std::span<const Problem> problems);
+
+}  // namespace baker::engine

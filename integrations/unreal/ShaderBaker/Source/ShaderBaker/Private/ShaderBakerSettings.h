@@ -1,0 +1,33 @@
+#pragma once
+
+#include "CoreMinimal.h"
+#include "Engine/DeveloperSettings.h"
+
+// Unreal wants this one last.
+#include "ShaderBakerSettings.generated.h"
+
+/// In Project Settings, and kept for each user, since it names programs and machines.
+UCLASS(Config = EditorPerProjectUserSettings, meta = (DisplayName = "Shader Baker"))
+class UShaderBakerSettings : public UDeveloperSettings {
+  GENERATED_BODY()
+
+ public:
+  FName GetContainerName() const override { return TEXT("Project"); }
+  FName GetCategoryName() const override { return TEXT("Plugins"); }
+
+  /** Run `recompileshaders changed` after a clean save. */
+  UPROPERTY(Config, EditAnywhere, Category = "Shader Baker")
+  bool bReloadAfterCleanSave = true;
+
+  /** On Linux, the program to start when no daemon runs. Empty for none. */
+  UPROPERTY(Config, EditAnywhere, Category = "Daemon", meta = (ConfigRestartRequired = true))
+  FString Program = TEXT("/usr/bin/baker");
+
+  /** A daemon in WSL or on another machine, as http://127.0.0.1:7878. Its token comes from BAKER_TOKEN. */
+  UPROPERTY(Config, EditAnywhere, Category = "Daemon", meta = (ConfigRestartRequired = true))
+  FString Url;
+
+  /** From folders of this machine to the daemon's names for them. Drives are taken to be under /mnt. */
+  UPROPERTY(Config, EditAnywhere, Category = "Daemon", meta = (ConfigRestartRequired = true))
+  TMap<FString, FString> DaemonFolders;
+};

@@ -1,0 +1,6 @@
+baker_add_tests(unreal SERVICES
+  SOURCES
+    conventions_test.cpp
+    plugin_test.cpp
+  LIBRARIES baker_test_daemon baker_unreal
+)
