@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Measure baker-glslc beside glslc, with one process for each permutation, as a build system runs them.
 
-The workload needs a jobs.tsv. The exit status is 1 when a target is missed. docs/performance.md has the method.
+The workload needs a jobs.tsv. The exit status is 1 when a target is missed. docs/performance.md has
+the method.
 """
 
 import argparse

@@ -65,15 +65,14 @@ def bake_empty(baker: Path, *flags: str) -> tuple[float, dict[str, int]]:
 def fills(baker: Path, port: int, runs: int) -> Iterator[Figure]:
     near, far = (["--remote", f"http://127.0.0.1:{each}"] for each in (port, distant_port(port)))
     publishing, counts = bake_empty(baker, *far)
-    rounds = [[bake_empty(baker, *flags) for flags in ([], near, far)] for _ in range(runs)]
+    rounds = [[bake_empty(baker), bake_empty(baker, *near), bake_empty(baker, *far)] for _ in range(runs)]
     if any(counts["compiled"] != 0 for each in rounds for _, counts in each[1:]):
         raise Failure("a bake from the remote compiled something")
     cold, filled, distant = (
         statistics.median(seconds for seconds, _ in column) for column in zip(*rounds, strict=True)
     )
-    yield Figure(
-        f"cold: {cold:.2f} s; {publishing:.2f} s with an empty remote 50 ms away, and {counts['uploaded']} uploads"
-    )
+    yield Figure(f"cold: {cold:.2f} s")
+    yield Figure(f"with an empty remote 50 ms away: {publishing:.2f} s, {counts['uploaded']} uploads")
     yield Figure(f"from a warm remote: {filled:.2f} s, {cold / filled:.1f}x (target 5x)", cold / filled >= 5)
     yield Figure(f"from one 50 ms away: {distant:.2f} s, {cold / distant:.1f}x (target 1x)", cold > distant)
 

@@ -7,6 +7,7 @@
 #include "config/search.hpp"
 #include "config/sources.hpp"
 #include "config/words.hpp"
+#include "support/file_stamp.hpp"
 #include "support/files.hpp"
 
 namespace baker::config {
@@ -126,9 +127,7 @@ void read_project(Reader& reader, const Node& root, Project& project) {
 LoadedManifest parse_manifest(std::string_view text, const std::string& path, const LoadSettings& settings) {
   Reader reader(path, settings);
   Project project{.manifest = path, .root = folder_of(path), .profile = settings.profile};
-  if (text.size() > max_megabytes << 20) {
-    reader.error({}, fmt::format("a manifest may have {} MB", max_megabytes));
-  } else if (const auto nodes = parse_yaml(text)) {
+  if (const auto nodes = parse_yaml(text)) {
     read_project(reader, nodes->front(), project);
   } else {
     reader.error(nodes.error().place, nodes.error().message);
@@ -137,8 +136,14 @@ LoadedManifest parse_manifest(std::string_view text, const std::string& path, co
   return {std::move(project), reader.take_diagnostics()};
 }
 
+Result<std::string> read_manifest(const std::string& path) {
+  if (stamp_of(path).value_or(FileStamp{}).size > max_megabytes << 20)
+    return fail("{} is larger than the limit of {} MiB for a manifest", path, max_megabytes);
+  return read_file(path);
+}
+
 LoadedManifest load_manifest(const std::string& path, const LoadSettings& settings) {
-  const Result<std::string> text = read_file(path);
+  const Result<std::string> text = read_manifest(path);
   if (text) return parse_manifest(*text, path, settings);
   std::string hint = suggest_neighbour(path);
   if (hint.empty()) hint = "; name a manifest with -m, or write one with 'baker init'";

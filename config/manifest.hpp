@@ -24,6 +24,9 @@ struct LoadedManifest {
   std::vector<Diagnostic> diagnostics;  ///< Errors and warnings, in the order of their lines.
 };
 
+/// The text, unless there is too much of it.
+Result<std::string> read_manifest(const std::string& path);
+
 /// Reads the manifest and the folders that its globs name, but no shader.
 LoadedManifest load_manifest(const std::string& path, const LoadSettings& settings);
 

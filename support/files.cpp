@@ -13,6 +13,8 @@
 namespace baker {
 namespace {
 
+constexpr std::string_view unfinished_extension = ".baker-tmp";
+
 std::unexpected<Error> cannot(const char* action, const std::string& path, int error) {
   return fail("cannot {} {}: {}", action, path, std::generic_category().message(error));
 }
@@ -53,7 +55,8 @@ Result<void> replace_file(const std::string& path, std::string_view content, Lin
   struct stat status{};
   const bool exists = (link == Link::follow ? ::lstat : ::stat)(path.c_str(), &status) == 0;
   const bool in_place = exists && !S_ISREG(status.st_mode);
-  const std::string written = in_place ? path : fmt::format("{}.{}.tmp", path, ::gettid());
+  const std::string written =
+      in_place ? path : fmt::format("{}.{}{}", path, ::gettid(), unfinished_extension);
   const int file = ::open(written.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
   if (file < 0) return cannot("write", path, errno);
   int error = write_and_close(file, content);
@@ -63,6 +66,13 @@ Result<void> replace_file(const std::string& path, std::string_view content, Lin
   }
   if (error != 0) return cannot("write", path, error);
   return {};
+}
+
+void remove_unfinished_files(const std::string& folder) {
+  std::error_code error;
+  for (std::filesystem::directory_iterator each(folder, error), end; each != end; each.increment(error)) {
+    if (each->path().extension() == unfinished_extension) ::unlink(each->path().c_str());
+  }
 }
 
 Result<TemporaryFolder> TemporaryFolder::make() {

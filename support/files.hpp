@@ -15,6 +15,9 @@ enum class Link : bool { follow, replace };
 /// Writes beside `path` and renames, so that a reader sees the old content or the new, never a part.
 Result<void> replace_file(const std::string& path, std::string_view content, Link link = Link::follow);
 
+/// Removes what `replace_file` left in a process that was killed. No other may be writing there.
+void remove_unfinished_files(const std::string& folder);
+
 /// A new folder that only this user can enter. It goes away with the object.
 class TemporaryFolder {
  public:

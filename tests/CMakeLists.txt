@@ -1,4 +1,5 @@
 find_package(Catch2 CONFIG REQUIRED)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
 include(Catch)
 
 # Test code is built unoptimized: compiling it takes longer than running it.
@@ -17,6 +18,14 @@ function(baker_add_tests area)
     set(label services)
   endif()
   catch_discover_tests(${area}_tests PROPERTIES LABELS ${label} SKIP_REGULAR_EXPRESSION "Skipped:")
+endfunction()
+
+# One class of a Python file is one test, as its cases share servers and files.
+function(baker_add_python_test file class label title)
+  add_test(NAME "${title}"
+    COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${file} $<TARGET_FILE:baker> ${class})
+  set_tests_properties("${title}" PROPERTIES LABELS ${label} SKIP_REGULAR_EXPRESSION "Skipped:" COST 60
+    ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/harness;BAKER_SANITIZERS=${BAKER_SANITIZERS}")
 endfunction()
 
 file(GLOB areas CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)

@@ -7,6 +7,7 @@
 #include "baker/engine/trace.hpp"
 #include "baker/farm/farm.hpp"
 #include "baker/output/folder.hpp"
+#include "config/manifest.hpp"
 #include "config/words.hpp"
 #include "support/files.hpp"
 #include "support/serialize.hpp"
@@ -58,7 +59,7 @@ Baked bake_project(const BakeFlags& flags, const farm::FarmOptions* farm_options
 }
 
 Baked bake(const BakeFlags& flags, const farm::FarmOptions* farm, Storage& storage, engine::Trace* trace) {
-  const Result<std::string> text = read_file(flags.manifest);
+  const Result<std::string> text = config::read_manifest(flags.manifest);
   if (!text) {
     load_project(flags);  // It has the advice for a missing manifest.
     return std::unexpected(exit_usage);

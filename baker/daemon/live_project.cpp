@@ -4,7 +4,6 @@
 #include <filesystem>
 
 #include "config/sources.hpp"
-#include "support/files.hpp"
 
 namespace baker::daemon {
 namespace {
@@ -77,7 +76,7 @@ LiveProject::Snapshot LiveProject::current() {
 }
 
 void LiveProject::reload() {
-  Result<std::string> text = read_file(manifest_);
+  Result<std::string> text = config::read_manifest(manifest_);
   if (!text && may_lack_manifest_ && !stamp_of(manifest_) && good_text_.empty()) {
     if (!snapshot_.project)
       snapshot_.project =

@@ -1,5 +1,7 @@
 #include "baker/engine/project_files.hpp"
 
+#include <strings.h>
+
 #include <filesystem>
 
 #include "support/files.hpp"
@@ -20,6 +22,8 @@ Result<std::optional<FileContent>> ProjectFiles::read(const std::string& path) {
   std::error_code error;
   if (!std::filesystem::is_regular_file(resolved, error))
     return fail("cannot read {}: it is not a regular file", resolved);
+  if (stamp->size > max_source_bytes)
+    return fail("the file is larger than the limit of {} MiB", max_source_bytes >> 20);
   Result<std::string> bytes = read_file(resolved);
   if (!bytes) return failure_of(bytes);
   FileContent content{std::move(*bytes), std::filesystem::canonical(resolved, error)};
@@ -29,6 +33,23 @@ Result<std::optional<FileContent>> ProjectFiles::read(const std::string& path) {
   const std::scoped_lock lock(mutex_);
   known_[path] = {path, fingerprint, stamp->settled_by(moment) ? stamp : std::nullopt};
   return content;
+}
+
+std::optional<std::string> ProjectFiles::in_other_case(const std::string& path) {
+  namespace fs = std::filesystem;
+  fs::path found;
+  std::error_code error;
+  for (fs::path part : fs::path(path)) {
+    if (!fs::exists(resolve(found / part), error)) {
+      for (fs::directory_iterator each(resolve(found / "."), error), end; each != end;
+           each.increment(error)) {
+        if (::strcasecmp(each->path().filename().c_str(), part.c_str()) == 0) part = each->path().filename();
+      }
+    }
+    found /= part;
+  }
+  if (found == path || !stamp_of(resolve(found))) return std::nullopt;
+  return found.lexically_normal();
 }
 
 KnownFile ProjectFiles::known(const std::string& path) const {

@@ -24,6 +24,7 @@ class ProjectFiles : public FileProvider {
   explicit ProjectFiles(std::string root) : root_(std::move(root)) {}
 
   Result<std::optional<FileContent>> read(const std::string& path) override;
+  std::optional<std::string> in_other_case(const std::string& path) override;
 
   /// What `read` saw there.
   KnownFile known(const std::string& path) const;

@@ -12,7 +12,9 @@ constexpr std::string_view label = "not checkable: ";
 
 bool recast_as_not_checkable(std::vector<Diagnostic>& messages) {
   const auto first = std::ranges::find(messages, Severity::error, &Diagnostic::severity);
-  if (first == messages.end() || !first->message.starts_with(missing_include)) return false;
+  if (first == messages.end() || !first->message.starts_with(missing_include) ||
+      !first->message.ends_with('"'))
+    return false;
   const std::string header =
       first->message.substr(missing_include.size(), first->message.size() - missing_include.size() - 1);
   if (!header.starts_with("/Engine/") && !header.starts_with("/Platform/")) return false;

@@ -56,6 +56,15 @@ const Result<std::optional<FileContent>>& FileSet::bytes_at(const std::string& p
   return entry->second;
 }
 
+std::string FileSet::hint_on_letter_case(std::span<const std::string> paths) {
+  const std::scoped_lock lock(mutex_);
+  for (const std::string& path : paths) {
+    if (const std::optional<std::string> other = provider_.in_other_case(path))
+      return "; there is " + *other + ", and letter case matters here";
+  }
+  return {};
+}
+
 const Program& FileSet::program(Compiler compiler) {
   const std::scoped_lock lock(mutex_);
   std::shared_ptr<const Program>& known = programs_[compiler];

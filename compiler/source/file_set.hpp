@@ -28,6 +28,8 @@ class FileSet {
   const SourceFile& at(const std::string& path);
   /// For a file that is no source text.
   const Result<std::optional<FileContent>>& bytes_at(const std::string& path);
+  /// Windows finds a file whatever its letter case. Empty unless one of the paths would be found there.
+  std::string hint_on_letter_case(std::span<const std::string> paths);
   /// Like a file, it stays as it was when first asked for.
   const Program& program(Compiler compiler);
 

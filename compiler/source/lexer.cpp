@@ -2,12 +2,11 @@
 
 #include <algorithm>
 
+#include "compiler/source/preprocessor.hpp"
 #include "support/shader_kinds.hpp"
 
 namespace baker::source {
 namespace {
-
-constexpr size_t max_file_bytes = size_t{32} << 20;
 
 // In the order of LineKind.
 constexpr std::string_view directive_names[] = {"define", "undef",  "if",      "ifdef",    "ifndef",
@@ -240,9 +239,9 @@ Token lex_token(std::string_view text) {
 LexedFile::LexedFile(std::string_view bytes) {
   if (is_utf16(bytes)) {
     error = {.message = "the file is saved as UTF-16; save it as UTF-8"};
-  } else if (bytes.size() > max_file_bytes) {
+  } else if (bytes.size() > max_source_bytes) {
     error = {.message =
-                 "the file is larger than the limit of " + std::to_string(max_file_bytes >> 20) + " MiB"};
+                 "the file is larger than the limit of " + std::to_string(max_source_bytes >> 20) + " MiB"};
   } else {
     text = with_unix_lines(bytes);
     std::vector<size_t> splices = splice_lines(text, spliced_);

@@ -17,6 +17,8 @@
 
 namespace baker {
 
+inline constexpr size_t max_source_bytes = size_t{32} << 20;
+
 struct FileContent {
   std::string bytes;
   /// Equal for all paths to one file, such as its real path. Only `#pragma once` looks at it.
@@ -29,6 +31,8 @@ class FileProvider {
   /// Empty when there is no file at `path` (a folder is none); an error when one cannot be read.
   /// A `Preprocessor` asks once for each path, and never from two threads at a time.
   virtual Result<std::optional<FileContent>> read(const std::string& path) = 0;
+  /// For a message about a missing file: the path that differs from its only in letter case, if one exists.
+  virtual std::optional<std::string> in_other_case(const std::string& /*path*/) { return std::nullopt; }
 };
 
 struct MacroDefinition {

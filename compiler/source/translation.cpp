@@ -263,7 +263,10 @@ void Translation::include(Tokens operand, const SourceFile& includer) {
   const std::vector<std::string> candidates = include_candidates(header, includer.path, request_);
   const SourceFile* file = nullptr;
   for (size_t index = 0; index < candidates.size() && !file; ++index) file = look_up(candidates[index]);
-  if (!file) context.stop("#include", fmt::format("Cannot find or open include file {}", header));
+  if (!file) {
+    context.stop("#include",
+                 "Cannot find or open include file " + header + files_.hint_on_letter_case(candidates));
+  }
   if (std::ranges::find(once_identities_, file->identity) != once_identities_.end()) return;
   if (++include_depth_ > max_nesting) {
     context.stop("#include",

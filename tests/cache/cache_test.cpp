@@ -264,10 +264,28 @@ TEST_CASE("cache: processes and threads make and fill one file together") {
   CHECK(read_statistics(folder.file).value().entries == 40);
 }
 
+TEST_CASE("cache: past its limit it drops what was used longest ago, and gives the space back") {
+  CacheFolder folder;
+  folder.fill(300);
+  folder.run_sql("UPDATE entries SET last_used = 1");
+  const uint64_t full = std::filesystem::file_size(folder.file);
+  Cache cache = folder.open();
+  cache.note_use({{key(0), key(150)}});
+  put(cache, key(1000), binary(7));  // It shares its binary with an old one.
+  CHECK(cache.evict(2 * full, 0) == 0);
+  CHECK(cache.evict(full / 2, full / 8) > 250);
+  CHECK(std::filesystem::file_size(folder.file) <= full / 7);
+  CHECK(get(cache, key(0)) == binary(0));
+  CHECK(get(cache, key(150)) == binary(150));
+  CHECK(get(cache, key(1000)) == binary(7));
+  CHECK(verify(folder.file).damage.empty());
+  CHECK(folder.warnings.empty());
+}
+
 // Released formats must open for ever: add a fixture for a new version, and never change this one.
 TEST_CASE("cache: a file in format 1 opens whole") {
   CacheFolder folder;
-  std::filesystem::copy_file(test::source_path("tests/cache/fixtures/version-1.db"), folder.file);
+  std::filesystem::copy_file(test::source_path("tests/formats/fixtures/cache-1.db"), folder.file);
   const Verification result = verify(folder.file);
   CHECK(result.records == 6);
   CHECK(result.damage.empty());

@@ -53,7 +53,7 @@ TEST_CASE("cache command: stats counts, and verify exits with 1 on damage") {
   CHECK(absent.err.contains("there is no cache at 'cache.db'"));
   CHECK_FALSE(folder.exists("cache.db"));
 
-  std::filesystem::copy_file(source_path("tests/cache/fixtures/version-1.db"), folder.path("cache.db"));
+  std::filesystem::copy_file(source_path("tests/formats/fixtures/cache-1.db"), folder.path("cache.db"));
   const Outcome stats = folder.baker({"cache", "stats", "--cache", "cache.db", "--json"});
   CHECK(stats.out.contains(R"("entries": 3, "unoptimized": 1, "binaries": 2, "binary_bytes": 8000)"));
   CHECK(folder.baker({"cache", "verify", "--cache", "cache.db"}).status == 0);

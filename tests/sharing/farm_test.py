@@ -6,7 +6,7 @@ import signal
 import subprocess
 from pathlib import Path
 
-from studio import BAKER, PROGRAMS, Case, main, wait_until
+from studio import BAKER, PROGRAMS, Case, main_in_namespace, wait_until
 
 NODES = ["n1", "n2", "n3"]
 CLUSTER = """ClusterName=test
@@ -93,7 +93,8 @@ class Farm(Case):
         self.home.edit(
             "mesh.frag",
             "#if TWIN",
-            "#if GAIN == 2\n  wrong;\n#elif GAIN == 3\n#extension GL_EXT_no_such_thing : enable\n#endif\n#if TWIN",
+            "#if GAIN == 2\n  wrong;\n#elif GAIN == 3\n"
+            "#extension GL_EXT_no_such_thing : enable\n#endif\n#if TWIN",
         )
         self.home.edit("mesh.frag", "void main", "void unused() {}\nvoid main")
         notes = self.on_nodes('env > "$NOTES/environment"')
@@ -166,4 +167,4 @@ class Farm(Case):
 
 
 if __name__ == "__main__":
-    main(["mungekey", "munged", "slurmctld", "slurmd", "sbatch"])
+    main_in_namespace(["mungekey", "munged", "slurmctld", "slurmd", "sbatch"])

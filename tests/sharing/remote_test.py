@@ -12,12 +12,13 @@ from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-from studio import BAKER, PROGRAMS, Case, is_listening, main, wait_until
+from studio import BAKER, PROGRAMS, Case, is_listening, main_in_namespace, wait_until
 
 NGINX = """daemon off; master_process off; pid nginx.pid; error_log error.log; events {}
 http {
   access_log off;
-  client_body_temp_path tmp; proxy_temp_path tmp; fastcgi_temp_path tmp; uwsgi_temp_path tmp; scgi_temp_path tmp;
+  client_body_temp_path tmp; proxy_temp_path tmp;
+  fastcgi_temp_path tmp; uwsgi_temp_path tmp; scgi_temp_path tmp;
   server {
     listen 127.0.0.1:8088; root data; dav_methods PUT; create_full_put_path on;
     location /locked { limit_except GET { auth_basic cache; auth_basic_user_file users; } }
@@ -193,7 +194,8 @@ class Daemon(Case):
     def test_two_studios_over_tls_with_no_manifest(self):
         host, north, south = self.studio(), self.studio(), self.studio()
         (host.folder / "baker.yaml").unlink()
-        make = "openssl req -x509 -newkey ed25519 -nodes -subj /CN=cache -addext subjectAltName=IP:127.0.0.1 -keyout tls.key -out tls.pem"
+        make = """openssl req -x509 -newkey ed25519 -nodes -subj /CN=cache
+            -addext subjectAltName=IP:127.0.0.1 -keyout tls.key -out tls.pem"""
         subprocess.run(make.split(), cwd=host.folder, check=True, capture_output=True)
         url = self.serve(host, "--tls-cert", "tls.pem", "--tls-key", "tls.key")["url"]
         certificate = str(host.folder / "tls.pem")
@@ -260,8 +262,9 @@ class SeaweedFS(Case):
             for name, actions in rights.items()
         ]
         (cls.root / "s3.json").write_text(json.dumps({"identities": identities}))
-        flags = """-dir=. -ip=127.0.0.1 -ip.bind=127.0.0.1 -master.telemetry=false -master.volumeSizeLimitMB=64
-            -volume.max=20 -s3 -s3.config=s3.json -s3.port.iceberg=0 -filer.localSocket=f.sock -s3.localSocket=s.sock"""
+        flags = """-dir=. -ip=127.0.0.1 -ip.bind=127.0.0.1 -master.telemetry=false
+            -master.volumeSizeLimitMB=64 -volume.max=20 -s3 -s3.config=s3.json -s3.port.iceberg=0
+            -filer.localSocket=f.sock -s3.localSocket=s.sock"""
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         cls.keep_running(
             subprocess.Popen(
@@ -386,11 +389,5 @@ class Faults(Case):
 
 if __name__ == "__main__":
     needs = {"Nginx": ["nginx"], "Daemon": ["openssl"], "SeaweedFS": ["weed", "curl"]}
-    main(
-        [
-            program
-            for name, programs in needs.items()
-            for program in programs
-            if name in sys.argv or len(sys.argv) == 2
-        ]
-    )
+    chosen = [name for name in needs if name in sys.argv or len(sys.argv) == 2]
+    main_in_namespace([program for name in chosen for program in needs[name]])

@@ -47,7 +47,8 @@ class Studio:
         folder.mkdir()
         (folder / "baker.yaml").write_text(MANIFEST)
         (folder / "mesh.frag").write_text(SOURCE)
-        self.environment = {"PATH": os.environ["PATH"], "HOME": str(folder)}
+        passed_on = {name: value for name, value in os.environ.items() if name.endswith("SAN_OPTIONS")}
+        self.environment = passed_on | {"PATH": os.environ["PATH"], "HOME": str(folder)}
         self.key = self.run("keygen", "studio").stdout.strip()
 
     def run(self, *words, **environment):
@@ -107,8 +108,12 @@ class Case(unittest.TestCase):
         self.assertEqual(len(baked["said"]), warnings, baked["said"])
 
 
-def main(programs):
-    """Runs the tests in a network namespace, so that fixed ports are free and no server can reach out."""
+def main():
+    unittest.main(argv=[sys.argv[0], *sys.argv[2:]])
+
+
+def main_in_namespace(programs):
+    """With a network and mounts of their own, fixed ports are free and no server can reach out."""
     os.environ["PATH"] += ":/usr/sbin"
     lacking = [name for name in ["ip", "unshare", *programs] if not shutil.which(name)]
     if lacking or os.geteuid() != 0:
@@ -120,5 +125,5 @@ def main(programs):
     if "BAKER_TEST_NETWORK" not in os.environ:
         # Slurm cannot resolve 127.0.0.1 while that is the only address.
         script = 'ip link set lo up && ip addr add 127.0.0.2/8 dev lo && BAKER_TEST_NETWORK=1 exec "$@"'
-        os.execvp("unshare", ["unshare", "--net", "sh", "-c", script, "sh", *sys.orig_argv])
-    unittest.main(argv=[sys.argv[0], *sys.argv[2:]])
+        os.execvp("unshare", ["unshare", "--net", "--mount", "sh", "-c", script, "sh", *sys.orig_argv])
+    main()

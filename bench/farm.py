@@ -1,0 +1,68 @@
+#!/usr/bin/env python3
+"""Measure the costs in the model of docs/farm.md: planning, a node's work, and collecting.
+
+A stand-in for sbatch runs the tasks here, one after another, so no cluster is needed and none is measured.
+"""
+
+import argparse
+import json
+import os
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from bake import Figure, print_figures
+from workload import ROOT, Failure, run
+
+SBATCH = """#!/bin/sh
+log=$PWD/log
+while [ "${1#--}" != "$1" ]; do shift; done
+folder=$(dirname "$1")
+date +%s.%N >>"$log"; du -sb "$folder" | cut -f1 >>"$log"
+SLURM_ARRAY_TASK_ID=0 SLURM_ARRAY_TASK_COUNT=1 sh "$@" >/dev/null || exit
+date +%s.%N >>"$log"; du -sb "$folder" | cut -f1 >>"$log"
+echo 1
+"""
+
+
+def measure(options: argparse.Namespace) -> Iterator[Figure]:
+    Path("slurm").mkdir()
+    for name, script in {"sbatch": SBATCH, "squeue": "#!/bin/sh\n", "scancel": "#!/bin/sh\n"}.items():
+        Path("slurm", name).write_text(script)
+        Path("slurm", name).chmod(0o755)
+    os.environ["PATH"] = f"{Path('slurm').resolve()}:{os.environ['PATH']}"
+    start = time.time()
+    counts = json.loads(
+        run(options.baker, "farm", "--staging=staging", "-o", "out", "--cache=c.db", "--json")
+    )
+    end = time.time()
+    submitted, sent, done, staged = map(float, Path("log").read_text().split()[:4])
+    programs = counts["compiled"]
+    yield Figure(f"{counts['permutations']} permutations, {programs} programs; for each program:")
+    for name, seconds in (
+        ("planning", submitted - start),
+        ("a core", done - submitted),
+        ("collecting", end - done),
+    ):
+        yield Figure(f"{name}: {1000 * seconds / programs:.2f} ms")
+    yield Figure(
+        f"staged: {sent / programs / 1000:.1f} kB out, {(staged - sent) / programs / 1000:.1f} kB back"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "workload", type=lambda path: Path(path).resolve(), nargs="?", default=ROOT / "examples"
+    )
+    parser.add_argument("--baker", type=lambda path: Path(path).resolve(), default=ROOT / "build/bin/baker")
+    options = parser.parse_args(namespace=argparse.Namespace(only=["farm"]))
+    sys.exit(print_figures(options, lambda _: measure(options)))
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except (Failure, OSError) as error:
+        sys.exit(f"bench: {error}")

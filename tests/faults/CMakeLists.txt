@@ -1,0 +1,11 @@
+add_library(kill_at MODULE kill_at.c)
+set_target_properties(kill_at PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+
+baker_add_python_test(kills_test.py Bake faults "kill -9: at 100 moments of a bake")
+baker_add_python_test(kills_test.py Import faults "kill -9: at 50 moments of an import")
+baker_add_python_test(kills_test.py Collection faults "kill -9: at 50 moments of a collection")
+baker_add_python_test(storage_test.py Disks services "storage: full, read-only, damaged, foreign and newer caches")
+baker_add_python_test(storage_test.py Crowd services "storage: sixteen bakes, a daemon and collection on one cache")
+baker_add_python_test(limits_test.py Limits faults "limits: each is a quick refusal that names it")
+baker_add_python_test(ordinary_test.py Saved faults "ordinary files: as people and Windows save them")
+baker_add_python_test(ordinary_test.py Names faults "ordinary files: names and values stay text")

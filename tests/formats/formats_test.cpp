@@ -1,0 +1,64 @@
+// What users have stored must open for ever: add a fixture for a new format, and never change one. All but
+// cache-1.db, which tests/cache opens, hold the bake that is in fixtures/baked.
+#include <baker/client.hpp>
+#include <catch2/catch.hpp>
+#include <filesystem>
+#include <set>
+
+#include "cache/cache.hpp"
+#include "cache/inspect.hpp"
+#include "support/files.hpp"
+#include "tests/harness/scratch.hpp"
+
+namespace baker::test {
+namespace {
+
+constexpr uint64_t permutations = 3;
+
+std::string fixture(const std::string& name) { return source_path("tests/formats/fixtures/" + name); }
+
+/// The binary, and then its reflection.
+std::string baked(uint64_t index) {
+  const std::string stem = fixture("baked/" + std::to_string(index));
+  return read_file(stem + ".spv").value() + read_file(stem + ".reflection").value();
+}
+
+void check_is_whole(const std::string& file) {
+  CHECK(cache::verify(file).damage.empty());
+  cache::Cache cache(file, [](const std::string& warning) { FAIL_CHECK(warning); });
+  std::multiset<std::string> found;
+  const std::vector<Hash> keys = cache::list_keys(file).value();
+  for (const std::optional<cache::Entry>& entry : cache.find(keys))
+    found.insert(cache.read(entry.value().binary).value() + cache.read(entry->reflection).value());
+  CHECK((found == std::multiset{baked(0), baked(1), baked(2)}));
+}
+
+TEST_CASE("formats: a cache in format 2 opens whole") {
+  const Scratch scratch;
+  std::filesystem::copy_file(fixture("cache-2.db"), scratch.path("cache.db"));
+  check_is_whole(scratch.path("cache.db"));
+}
+
+TEST_CASE("formats: a signed export in format 1 imports whole") {
+  const Scratch scratch;
+  CHECK(scratch
+            .baker({"cache", "import", fixture("export-1"), "--trust", fixture("fixture.pub"), "--cache",
+                    "cache.db"})
+            .status == 0);
+  check_is_whole(scratch.path("cache.db"));
+}
+
+TEST_CASE("formats: a pack in format 1 opens whole, plain or compressed") {
+  const char* name = GENERATE("pack-1", "pack-1-compressed");
+  const client::Pack pack = client::Pack::open(fixture(name).c_str()).value;
+  REQUIRE(baker_pack_count(pack.get()) == permutations);
+  for (uint64_t index = 0; index < permutations; ++index) {
+    const client::Shader shader = pack.shader("tint.frag", index).value;
+    REQUIRE(shader);
+    const std::string code(reinterpret_cast<const char*>(shader->code), shader->code_size);
+    CHECK((code + shader->reflection == baked(index)));
+  }
+}
+
+}  // namespace
+}  // namespace baker::test

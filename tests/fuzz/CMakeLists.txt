@@ -1,0 +1,11 @@
+# Every build compiles the targets, so that they keep up with the code. The preset `fuzz` also links them.
+set(targets export pack preprocessor rule spirv)
+foreach(target IN LISTS targets)
+  if(BAKER_SANITIZERS MATCHES fuzzer)
+    add_executable(fuzz_${target} ${target}.cpp)
+    target_link_options(fuzz_${target} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz_${target} OBJECT ${target}.cpp)
+  endif()
+  target_link_libraries(fuzz_${target} PRIVATE baker_client baker_compiler baker_config baker_sharing)
+endforeach()
