@@ -292,6 +292,20 @@ def print_figures(options: argparse.Namespace, measure: Callable[[str], Iterator
     return missed
 
 
+def measure_and_exit(
+    name: str, parser: argparse.ArgumentParser, measure: Callable[[argparse.Namespace], Iterator[Figure]]
+) -> None:
+    """All of `main` for a script with one measurement. `parser` has its description and its own flags."""
+    parser.add_argument("workload", type=Path, nargs="?", default=ROOT / "examples")
+    parser.add_argument("--baker", type=Path, default=ROOT / "build/bin/baker")
+    options = parser.parse_args(namespace=argparse.Namespace(only=[name]))
+    options.workload, options.baker = options.workload.resolve(), options.baker.resolve()
+    try:
+        sys.exit(print_figures(options, lambda _: measure(options)))
+    except (Failure, OSError) as error:
+        sys.exit(f"bench: {error}")
+
+
 def main() -> None:
     options = parse_options()
     bench = Bench(options)

@@ -8,14 +8,12 @@ import argparse
 import shutil
 import sqlite3
 import statistics
-import sys
 from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
-from pathlib import Path
 
-from bake import Figure, print_figures, wall_seconds
-from workload import ROOT, Failure, run
+from bake import Figure, measure_and_exit, wall_seconds
+from workload import run
 
 FILL = """
 CREATE TEMP TABLE hashes AS
@@ -45,18 +43,6 @@ def measure(options: argparse.Namespace) -> Iterator[Figure]:
         yield Figure(f"{title}: {large:.1f} ms against {small:.1f} ms (target 1.5x)", large < 1.5 * small)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "workload", type=lambda path: Path(path).resolve(), nargs="?", default=ROOT / "examples"
-    )
-    parser.add_argument("--baker", type=lambda path: Path(path).resolve(), default=ROOT / "build/bin/baker")
-    options = parser.parse_args(namespace=argparse.Namespace(only=["cache"]))
-    sys.exit(print_figures(options, lambda _: measure(options)))
-
-
 if __name__ == "__main__":
-    try:
-        main()
-    except (Failure, OSError) as error:
-        sys.exit(f"bench: {error}")
+    parser = argparse.ArgumentParser(description=__doc__)
+    measure_and_exit("cache", parser, measure)

@@ -7,13 +7,12 @@ A stand-in for sbatch runs the tasks here, one after another, so no cluster is n
 import argparse
 import json
 import os
-import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from bake import Figure, print_figures
-from workload import ROOT, Failure, run
+from bake import Figure, measure_and_exit
+from workload import run
 
 SBATCH = """#!/bin/sh
 log=$PWD/log
@@ -51,18 +50,6 @@ def measure(options: argparse.Namespace) -> Iterator[Figure]:
     )
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "workload", type=lambda path: Path(path).resolve(), nargs="?", default=ROOT / "examples"
-    )
-    parser.add_argument("--baker", type=lambda path: Path(path).resolve(), default=ROOT / "build/bin/baker")
-    options = parser.parse_args(namespace=argparse.Namespace(only=["farm"]))
-    sys.exit(print_figures(options, lambda _: measure(options)))
-
-
 if __name__ == "__main__":
-    try:
-        main()
-    except (Failure, OSError) as error:
-        sys.exit(f"bench: {error}")
+    parser = argparse.ArgumentParser(description=__doc__)
+    measure_and_exit("farm", parser, measure)

@@ -8,12 +8,11 @@ the method.
 import argparse
 import os
 import subprocess
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from bake import Figure, print_figures, wall_seconds
-from workload import ROOT, Failure, in_parallel, read_jobs, run, sample
+from bake import Figure, measure_and_exit, wall_seconds
+from workload import in_parallel, read_jobs, run, sample
 
 
 def measure(options: argparse.Namespace) -> Iterator[Figure]:
@@ -43,19 +42,8 @@ def measure(options: argparse.Namespace) -> Iterator[Figure]:
     yield figure("cached, with none", 20)
 
 
-def main() -> None:
+if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("workload", type=Path)
-    parser.add_argument("--baker", type=lambda path: Path(path).resolve(), default=ROOT / "build/bin/baker")
     parser.add_argument("--glslc", default="glslc")
     parser.add_argument("--sample", type=int, default=300, help="how many of the permutations")
-    options = parser.parse_args(namespace=argparse.Namespace(only=["drop-in"]))
-    options.workload = options.workload.resolve()
-    sys.exit(print_figures(options, lambda _: measure(options)))
-
-
-if __name__ == "__main__":
-    try:
-        main()
-    except (Failure, OSError) as error:
-        sys.exit(f"bench: {error}")
+    measure_and_exit("glslc", parser, measure)

@@ -11,15 +11,15 @@ import os
 import shutil
 import statistics
 import subprocess
-import sys
 import threading
 from collections.abc import Iterator
 from pathlib import Path
 
-from bake import Figure, print_figures, wall_seconds
-from workload import ROOT, Failure, run
+from bake import Figure, measure_and_exit, wall_seconds
+from workload import Failure, run
 
 ROUND_TRIP_SECONDS = 0.05
+STORAGE = ["--cache", "cache/cache.db", "--signing-key", "baker.key"]
 
 
 async def relay(source: asyncio.StreamReader, target: asyncio.StreamWriter) -> None:
@@ -47,18 +47,7 @@ def bake_empty(baker: Path, *flags: str) -> tuple[float, dict[str, int]]:
     for folder in "out", "cache":
         shutil.rmtree(folder, ignore_errors=True)
     counts: dict[str, int] = {}
-    command = [
-        "bake",
-        "-o",
-        "out",
-        "--cache",
-        "cache/cache.db",
-        "--strict",
-        "--json",
-        "--signing-key",
-        "baker.key",
-        *flags,
-    ]
+    command = ["bake", "-o", "out", "--strict", "--json", *STORAGE, *flags]
     return wall_seconds(lambda: counts.update(json.loads(run(baker, *command)))), counts
 
 
@@ -90,30 +79,8 @@ def measure(options: argparse.Namespace) -> Iterator[Figure]:
             )
         finally:
             server.terminate()
-    run(
-        options.baker,
-        "cache",
-        "export",
-        "--cache",
-        "cache/cache.db",
-        "--signing-key",
-        "baker.key",
-        "-o",
-        "carried",
-    )
-    run(
-        options.baker,
-        "bake",
-        "-o",
-        "out",
-        "--cache",
-        "cache/cache.db",
-        "--signing-key",
-        "baker.key",
-        "--pack",
-        "pack",
-        "--compress",
-    )
+    run(options.baker, "cache", "export", *STORAGE, "-o", "carried")
+    run(options.baker, "bake", "-o", "out", *STORAGE, "--pack", "pack", "--compress")
     loose = sum(path.stat().st_size for path in Path("out").rglob("*.spv"))
     export, pack = (loose / Path(name).stat().st_size for name in ("carried", "pack"))
     yield Figure(
@@ -121,18 +88,7 @@ def measure(options: argparse.Namespace) -> Iterator[Figure]:
     )
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("workload", type=Path, nargs="?", default=ROOT / "examples")
-    parser.add_argument("--baker", type=lambda path: Path(path).resolve(), default=ROOT / "build/bin/baker")
-    parser.add_argument("--runs", type=int, default=3)
-    options = parser.parse_args(namespace=argparse.Namespace(only=["sharing"]))
-    options.workload = options.workload.resolve()
-    sys.exit(print_figures(options, lambda _: measure(options)))
-
-
 if __name__ == "__main__":
-    try:
-        main()
-    except (Failure, OSError) as error:
-        sys.exit(f"bench: {error}")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runs", type=int, default=3)
+    measure_and_exit("sharing", parser, measure)
