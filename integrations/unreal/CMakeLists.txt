@@ -4,4 +4,7 @@ target_include_directories(baker_unreal PUBLIC core)
 target_link_libraries(baker_unreal PUBLIC baker_client Threads::Threads PRIVATE baker_settings)
 # As Unreal compiles a module.
 set_target_properties(baker_unreal PROPERTIES CXX_STANDARD 17)
-target_compile_options(baker_unreal PRIVATE -fno-exceptions $<$<NOT:$<BOOL:${BAKER_SANITIZERS}>>:-fno-rtti>)
+target_compile_options(baker_unreal PRIVATE -fno-exceptions)
+if(NOT BAKER_SANITIZERS)  # UBSan needs RTTI.
+  target_compile_options(baker_unreal PRIVATE -fno-rtti)
+endif()

@@ -243,8 +243,8 @@ TEST_CASE("serve: the log does not blame the axis values of whoever met an error
 }
 
 TEST_CASE("workers: one that needs too much memory fails its permutation, and is replaced") {
-#ifdef __SANITIZE_ADDRESS__
-  WARN("Skipped: AddressSanitizer reserves its heap ahead of any limit");
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+  WARN("Skipped: a sanitizer reserves its heap ahead of any limit");
 #else
   const TintProject project;
   const RunningDaemon daemon(project, "", "--on-demand --job-memory 32");
