@@ -41,8 +41,9 @@ TEST_CASE("engine: calls at the same time compile each program once between them
   Engine engine({.cache = &loaded.cache, .threads = 2});
   std::atomic<uint64_t> compiled = 0;
   std::atomic<uint64_t> failed = 0;
-  parallel_for(4, 4, [&](size_t call) {
-    const Priority priority = call == 0 ? Priority::background : Priority::normal;
+  // Not a mixture, since a request overtakes a background compile that is slow.
+  const Priority priority = GENERATE(Priority::background, Priority::normal);
+  parallel_for(4, 4, [&](size_t) {
     const Counts counts = engine.bake(loaded.project, loaded.all, {.priority = priority}).counts;
     compiled += counts.compiled;
     failed += counts.failed;
