@@ -137,9 +137,12 @@ LoadedManifest parse_manifest(std::string_view text, const std::string& path, co
 }
 
 Result<std::string> read_manifest(const std::string& path) {
-  if (stamp_of(path).value_or(FileStamp{}).size > max_megabytes << 20)
-    return fail("{} is larger than the limit of {} MiB for a manifest", path, max_megabytes);
-  return read_file(path);
+  constexpr size_t max_bytes = max_megabytes << 20;
+  if (stamp_of(path).value_or(FileStamp{}).size <= max_bytes) {
+    Result<std::string> text = read_file(path);
+    if (!text || text->size() <= max_bytes) return text;  // A pipe has no size until it is read.
+  }
+  return fail("{} is larger than the limit of {} MiB for a manifest", path, max_megabytes);
 }
 
 LoadedManifest load_manifest(const std::string& path, const LoadSettings& settings) {
