@@ -99,7 +99,7 @@ class Renderer {
 
   const Scene& scene_;
   const ShaderSource& shaders_;
-  Lavapipe gpu_;
+  Gpu gpu_;
   Bindings common_;
 };
 

@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "tests/example/scene.hpp"
-#include "tests/harness/lavapipe.hpp"
+#include "tests/harness/gpu.hpp"
 
 namespace baker::test {
 

@@ -19,7 +19,7 @@ find_package(SPIRV-Tools-opt CONFIG REQUIRED)
 find_package(glslang CONFIG REQUIRED)
 
 # For tests that compile, inspect or run shaders.
-add_library(baker_test_shaders STATIC compute.cpp device.cpp lavapipe.cpp spirv.cpp)
+add_library(baker_test_shaders STATIC compute.cpp device.cpp gpu.cpp spirv.cpp)
 target_link_libraries(baker_test_shaders
   PUBLIC baker_settings Vulkan::Vulkan
   PRIVATE glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits SPIRV-Tools-opt)

@@ -1,4 +1,4 @@
-// Runs a compute module on lavapipe, Mesa's Vulkan driver for the CPU. Failures throw.
+// Runs a compute module on the device of gpu.hpp. Failures throw.
 #pragma once
 
 #include <cstdint>

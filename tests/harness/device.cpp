@@ -6,7 +6,7 @@
 namespace baker::test {
 namespace {
 
-VkPhysicalDevice find_physical_device(VkDriverId driver) {
+VkPhysicalDevice find_physical_device(std::optional<VkDriverId> driver) {
   const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                       .apiVersion = VK_API_VERSION_1_3};
   const VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
@@ -22,8 +22,10 @@ VkPhysicalDevice find_physical_device(VkDriverId driver) {
     VkPhysicalDeviceDriverProperties found{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
     VkPhysicalDeviceProperties2 properties{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &found};
     vkGetPhysicalDeviceProperties2(device, &properties);
-    if (found.driverID == driver) return device;
+    if (driver ? found.driverID == driver : properties.properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU)
+      return device;
   }
+  if (!driver) throw std::runtime_error("Vulkan finds no GPU");
   throw std::runtime_error("the Vulkan driver is missing; Debian has it in mesa-vulkan-drivers");
 }
 
@@ -33,7 +35,8 @@ void check(VkResult result, const char* action) {
   if (result != VK_SUCCESS) throw std::runtime_error(action + (" gave VkResult " + std::to_string(result)));
 }
 
-Device open_device(VkDriverId driver, std::span<const char* const> extensions, void* extension_features) {
+Device open_device(std::optional<VkDriverId> driver, std::span<const char* const> extensions,
+                   void* extension_features) {
   Device device{.physical = find_physical_device(driver)};
   VkPhysicalDeviceVulkan13Features core13{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
                                           extension_features};
@@ -45,7 +48,7 @@ Device open_device(VkDriverId driver, std::span<const char* const> extensions, v
   features.features.robustBufferAccess = VK_FALSE;
   core13.robustImageAccess = VK_FALSE;
 
-  // In Mesa's drivers the first queue family does everything.
+  // In Mesa's and NVIDIA's drivers the first queue family does everything.
   const float priority = 1;
   const VkDeviceQueueCreateInfo queue{
       .sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueCount = 1, .pQueuePriorities = &priority};

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -18,8 +19,9 @@ struct Device {
 };
 
 /// Opens the driver's first device with every core feature that it has, for the rest of the process.
-/// `extension_features` is a chain of feature structures for `extensions`.
-Device open_device(VkDriverId driver, std::span<const char* const> extensions = {},
+/// With no driver, it opens the first GPU. `extension_features` is a chain of feature structures for
+/// `extensions`.
+Device open_device(std::optional<VkDriverId> driver, std::span<const char* const> extensions = {},
                    void* extension_features = nullptr);
 
 /// Destroys the objects made through it, last first.

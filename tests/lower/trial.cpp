@@ -8,7 +8,7 @@
 #include <cstring>
 #include <sstream>
 
-#include "tests/harness/lavapipe.hpp"
+#include "tests/harness/gpu.hpp"
 #include "tests/harness/spirv.hpp"
 
 namespace baker::test {
@@ -159,7 +159,7 @@ class Table {
 };
 
 Words run_on_two_buffers(const Words& module, const Words& input) {
-  Lavapipe gpu;
+  Gpu gpu;
   const Buffer storage = gpu.buffer(std::as_bytes(std::span(input)));
   gpu.dispatch(
       {module},

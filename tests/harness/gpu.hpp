@@ -1,5 +1,6 @@
-// Just enough of a renderer to run real shaders on lavapipe. Each call finishes its work before it returns,
-// and images stay in the general layout, so there is nothing to synchronize. Failures throw.
+// Just enough of a renderer to run real shaders: on lavapipe, or with BAKER_TEST_GPU set, on a GPU. Each call
+// finishes its work before it returns, and images stay in the general layout, so there is nothing to
+// synchronize. Failures throw.
 #pragma once
 
 #include <cstddef>
@@ -60,9 +61,9 @@ struct Draw {
 };
 
 /// Owns what is made through it. All objects of this class share one device.
-class Lavapipe {
+class Gpu {
  public:
-  Lavapipe();
+  Gpu();
 
   Buffer buffer(std::span<const std::byte> content);
   /// Black without `texels`.
@@ -82,7 +83,7 @@ class Lavapipe {
     void bind(VkCommandBuffer commands, VkPipelineBindPoint point) const;
   };
 
-  VkDeviceMemory allocate(VkDeviceSize size);
+  VkDeviceMemory allocate(const VkMemoryRequirements& needs, VkMemoryPropertyFlags wanted);
   Image make_image(VkExtent2D extent, VkFormat format, std::span<const float> texels);
   VkSampler make_sampler(const Image& image);
   Descriptors describe(const Bindings& bindings);

@@ -1,7 +1,8 @@
-#include "tests/harness/lavapipe.hpp"
+#include "tests/harness/gpu.hpp"
 
 #include <cstdlib>
 #include <cstring>
+#include <stdexcept>
 
 namespace baker::test {
 namespace {
@@ -12,8 +13,9 @@ constexpr uint32_t attribute_bytes = 4 * sizeof(float);
 
 const Device& shared_device() {
   static const Device device = [] {
-    ::setenv("VK_LOADER_DRIVERS_SELECT", "*lvp*", 0);  // Loading the other drivers only takes time.
     ::setenv("MESA_SHADER_CACHE_DISABLE", "true", 0);
+    if (std::getenv("BAKER_TEST_GPU") != nullptr) return open_device(std::nullopt);
+    ::setenv("VK_LOADER_DRIVERS_SELECT", "*lvp*", 0);  // Loading the other drivers only takes time.
     return open_device(VK_DRIVER_ID_MESA_LLVMPIPE);
   }();
   return device;
@@ -81,15 +83,24 @@ Binding texture(Slot slot, const Image& image) {
   return {.slot = slot, .type = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, .image = image};
 }
 
-Lavapipe::Lavapipe() : device_(shared_device()), objects_(device_) {}
+Gpu::Gpu() : device_(shared_device()), objects_(device_) {}
 
-// Lavapipe has one type of memory, which the host sees.
-VkDeviceMemory Lavapipe::allocate(VkDeviceSize size) {
-  return objects_.make(vkAllocateMemory, vkFreeMemory,
-                       {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, .allocationSize = size});
+VkDeviceMemory Gpu::allocate(const VkMemoryRequirements& needs, VkMemoryPropertyFlags wanted) {
+  VkPhysicalDeviceMemoryProperties memory;
+  vkGetPhysicalDeviceMemoryProperties(device_.physical, &memory);
+  for (uint32_t type = 0; type < memory.memoryTypeCount; ++type) {
+    if ((needs.memoryTypeBits >> type & 1) == 0 ||
+        (memory.memoryTypes[type].propertyFlags & wanted) != wanted)
+      continue;
+    return objects_.make(vkAllocateMemory, vkFreeMemory,
+                         {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                          .allocationSize = needs.size,
+                          .memoryTypeIndex = type});
+  }
+  throw std::runtime_error("the device has no suitable memory");
 }
 
-Buffer Lavapipe::buffer(std::span<const std::byte> content) {
+Buffer Gpu::buffer(std::span<const std::byte> content) {
   constexpr VkBufferUsageFlags usage =
       VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
       VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT;
@@ -98,23 +109,24 @@ Buffer Lavapipe::buffer(std::span<const std::byte> content) {
                     {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = content.size(), .usage = usage})};
   VkMemoryRequirements needs;
   vkGetBufferMemoryRequirements(device_.handle, made.handle, &needs);
-  const VkDeviceMemory memory = allocate(needs.size);
+  const VkDeviceMemory memory =
+      allocate(needs, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT);
   check(vkBindBufferMemory(device_.handle, made.handle, memory, 0), "binding a buffer's memory");
   check(vkMapMemory(device_.handle, memory, 0, VK_WHOLE_SIZE, 0, &made.mapped), "mapping a buffer");
   std::memcpy(made.mapped, content.data(), content.size());
   return made;
 }
 
-Image Lavapipe::color_image(VkExtent2D extent, std::span<const float> texels) {
+Image Gpu::color_image(VkExtent2D extent, std::span<const float> texels) {
   if (texels.empty()) return make_image(extent, color_format, std::vector<float>(4 * area_of(extent)));
   return make_image(extent, color_format, texels);
 }
 
-Image Lavapipe::depth_image(VkExtent2D extent) {
+Image Gpu::depth_image(VkExtent2D extent) {
   return make_image(extent, depth_format, std::vector<float>(area_of(extent), 1));
 }
 
-Image Lavapipe::make_image(VkExtent2D extent, VkFormat format, std::span<const float> texels) {
+Image Gpu::make_image(VkExtent2D extent, VkFormat format, std::span<const float> texels) {
   Image image{.extent = extent, .format = format};
   VkImageUsageFlags usage =
       VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
@@ -131,7 +143,8 @@ Image Lavapipe::make_image(VkExtent2D extent, VkFormat format, std::span<const f
                                 .usage = usage});
   VkMemoryRequirements needs;
   vkGetImageMemoryRequirements(device_.handle, image.handle, &needs);
-  check(vkBindImageMemory(device_.handle, image.handle, allocate(needs.size), 0),
+  check(vkBindImageMemory(device_.handle, image.handle, allocate(needs, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT),
+                          0),
         "binding an image's memory");
   const VkImageSubresourceRange whole{aspect_of(image), 0, 1, 0, 1};
   image.view = objects_.make(vkCreateImageView, vkDestroyImageView,
@@ -156,7 +169,7 @@ Image Lavapipe::make_image(VkExtent2D extent, VkFormat format, std::span<const f
   return image;
 }
 
-std::vector<float> Lavapipe::read(const Image& image) {
+std::vector<float> Gpu::read(const Image& image) {
   std::vector<float> texels(area_of(image.extent) * (is_depth(image) ? 1 : 4));
   const Buffer staging = buffer(std::as_bytes(std::span(texels)));
   submit([&](VkCommandBuffer commands) {
@@ -167,7 +180,7 @@ std::vector<float> Lavapipe::read(const Image& image) {
   return texels;
 }
 
-VkSampler Lavapipe::make_sampler(const Image& image) {
+VkSampler Gpu::make_sampler(const Image& image) {
   const VkSamplerAddressMode edges =
       is_depth(image) ? VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE : VK_SAMPLER_ADDRESS_MODE_REPEAT;
   return objects_.make(vkCreateSampler, vkDestroySampler,
@@ -180,11 +193,11 @@ VkSampler Lavapipe::make_sampler(const Image& image) {
                         .compareOp = VK_COMPARE_OP_LESS_OR_EQUAL});
 }
 
-void Lavapipe::Descriptors::bind(VkCommandBuffer commands, VkPipelineBindPoint point) const {
+void Gpu::Descriptors::bind(VkCommandBuffer commands, VkPipelineBindPoint point) const {
   vkCmdBindDescriptorSets(commands, point, layout, 0, count_of(sets), sets.data(), 0, nullptr);
 }
 
-Lavapipe::Descriptors Lavapipe::describe(const Bindings& bindings) {
+Gpu::Descriptors Gpu::describe(const Bindings& bindings) {
   std::vector<std::vector<VkDescriptorSetLayoutBinding>> sets;
   std::vector<VkDescriptorPoolSize> sizes;
   for (const Binding& binding : bindings) {
@@ -221,7 +234,7 @@ Lavapipe::Descriptors Lavapipe::describe(const Bindings& bindings) {
   return descriptors;
 }
 
-void Lavapipe::dispatch(const Shader& shader, const Bindings& bindings, VkExtent2D groups) {
+void Gpu::dispatch(const Shader& shader, const Bindings& bindings, VkExtent2D groups) {
   const Descriptors descriptors = describe(bindings);
   const SpecializedStage stage(objects_, VK_SHADER_STAGE_COMPUTE_BIT, shader);
   const VkPipeline pipeline = objects_.compute_pipeline(stage.info(), descriptors.layout);
@@ -232,7 +245,7 @@ void Lavapipe::dispatch(const Shader& shader, const Bindings& bindings, VkExtent
   });
 }
 
-void Lavapipe::draw(const Draw& draw) {
+void Gpu::draw(const Draw& draw) {
   const Descriptors descriptors = describe(draw.bindings);
   const SpecializedStage vertex(objects_, VK_SHADER_STAGE_VERTEX_BIT, draw.vertex);
   const SpecializedStage fragment(objects_, VK_SHADER_STAGE_FRAGMENT_BIT, draw.fragment);
@@ -265,7 +278,7 @@ void Lavapipe::draw(const Draw& draw) {
   });
 }
 
-void Lavapipe::submit(const std::function<void(VkCommandBuffer)>& record) {
+void Gpu::submit(const std::function<void(VkCommandBuffer)>& record) {
   Objects transient(device_);
   const VkCommandBufferAllocateInfo request{
       .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
