@@ -9,34 +9,36 @@ docs/performance.md has the method.
 import argparse
 import importlib
 import json
-import shlex
 import shutil
 import statistics
 import subprocess
-import sys
-import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import chdir
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from figures import Figure, absolute, print_and_exit
 from shaderc import Shaderc
-from workload import CORES, ROOT, Failure, Job, in_parallel, read_jobs, run, sample
+from workload import (
+    CORES,
+    ROOT,
+    Failure,
+    Job,
+    explained_job,
+    family,
+    in_parallel,
+    read_jobs,
+    run,
+    sample,
+    wall_seconds,
+)
 
 EXAMPLE_EDIT = ["lib/brdf.glsl", "max(square(l_dot_h), 1e-3)", "max(square(l_dot_h), 2e-3)"]
 COPIES = 10
-GLSLC_FLAGS = ("-D", "-I", "--target-env=", "-fshader-stage=", "-fauto-bind-uniforms", "-fauto-map-locations")
-
-
-@dataclass(frozen=True)
-class Figure:
-    text: str
-    holds: bool | None = None  # None for a figure without a target.
 
 
 @dataclass(frozen=True)
@@ -45,28 +47,6 @@ class ColdBake:
     peak_megabytes: float
     permutations: int
     compiled: int
-
-
-def wall_seconds(action: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    action()
-    return time.perf_counter() - start
-
-
-def explained_job(baker: Path, name: str, index: int) -> Job:
-    """A permutation's command line as baker gives it, less the flags that glslc lacks."""
-    words = shlex.split(
-        json.loads(run(baker, "explain", "--no-cache", "--json", name, str(index)))["command"]
-    )
-    *flags, source = words[: words.index("-o")]
-    return Job(f"{name}/{index}.spv", [flag for flag in flags if flag.startswith(GLSLC_FLAGS)] + [source])
-
-
-def family(process: int) -> Iterator[int]:
-    yield process
-    for children in Path(f"/proc/{process}/task").glob("*/children"):
-        for child in children.read_text().split():
-            yield from family(int(child))
 
 
 def family_megabytes(process: int) -> float:
@@ -253,9 +233,6 @@ MEASURES: dict[str, Callable[[Bench], Iterator[Figure]]] = {
 
 
 def parse_options() -> argparse.Namespace:
-    def absolute(text: str) -> Path:
-        return Path(text).absolute()
-
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
         "workload", type=absolute, nargs="?", help="a folder with baker.yaml (default: examples)"
@@ -279,41 +256,6 @@ def parse_options() -> argparse.Namespace:
     return options
 
 
-def print_figures(options: argparse.Namespace, measure: Callable[[str], Iterator[Figure]]) -> bool:
-    """Each measure runs in its own copy of the workload. Returns whether a target was missed."""
-    print(f"{options.workload.name}, {CORES} cores, {' '.join(run(options.baker, '--version').split())}")
-    missed = False
-    for name in options.only:
-        with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
-            shutil.copytree(options.workload, scratch, dirs_exist_ok=True)
-            for figure in measure(name):
-                missed = missed or figure.holds is False
-                print(f"{name:10}{figure.text}{'  MISSED' if figure.holds is False else ''}", flush=True)
-    return missed
-
-
-def measure_and_exit(
-    name: str, parser: argparse.ArgumentParser, measure: Callable[[argparse.Namespace], Iterator[Figure]]
-) -> None:
-    """All of `main` for a script with one measurement. `parser` has its description and its own flags."""
-    parser.add_argument("workload", type=Path, nargs="?", default=ROOT / "examples")
-    parser.add_argument("--baker", type=Path, default=ROOT / "build/bin/baker")
-    options = parser.parse_args(namespace=argparse.Namespace(only=[name]))
-    options.workload, options.baker = options.workload.resolve(), options.baker.resolve()
-    try:
-        sys.exit(print_figures(options, lambda _: measure(options)))
-    except (Failure, OSError) as error:
-        sys.exit(f"bench: {error}")
-
-
-def main() -> None:
-    options = parse_options()
-    bench = Bench(options)
-    sys.exit(print_figures(options, lambda name: MEASURES[name](bench)))
-
-
 if __name__ == "__main__":
-    try:
-        main()
-    except (Failure, OSError) as error:
-        sys.exit(f"bench: {error}")
+    bench = Bench(parse_options())
+    print_and_exit(bench.options, lambda name: MEASURES[name](bench))

@@ -12,8 +12,8 @@ from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
 
-from bake import Figure, measure_and_exit, wall_seconds
-from workload import run
+from figures import Figure, measure_and_exit
+from workload import run, wall_seconds
 
 FILL = """
 CREATE TEMP TABLE hashes AS

@@ -11,7 +11,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from bake import Figure, measure_and_exit
+from figures import Figure, measure_and_exit
 from workload import run
 
 SBATCH = """#!/bin/sh

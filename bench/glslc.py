@@ -11,8 +11,8 @@ import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
-from bake import Figure, measure_and_exit, wall_seconds
-from workload import in_parallel, read_jobs, run, sample
+from figures import Figure, measure_and_exit
+from workload import in_parallel, read_jobs, run, sample, wall_seconds
 
 
 def measure(options: argparse.Namespace) -> Iterator[Figure]:

@@ -15,8 +15,8 @@ import threading
 from collections.abc import Iterator
 from pathlib import Path
 
-from bake import Figure, measure_and_exit, wall_seconds
-from workload import Failure, run
+from figures import Figure, measure_and_exit
+from workload import Failure, run, wall_seconds
 
 ROUND_TRIP_SECONDS = 0.05
 STORAGE = ["--cache", "cache/cache.db", "--signing-key", "baker.key"]

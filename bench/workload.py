@@ -4,11 +4,14 @@ A workload is a folder with a baker.yaml, and a jobs.tsv that lists the same per
 on each line the output's name and then the arguments, with tabs between them.
 """
 
+import json
 import os
 import random
 import resource
+import shlex
 import subprocess
-from collections.abc import Callable, Iterable, Sequence
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,6 +19,7 @@ from typing import TypeVar
 
 ROOT = Path(__file__).resolve().parent.parent
 CORES = len(os.sched_getaffinity(0))
+GLSLC_FLAGS = ("-D", "-I", "--target-env=", "-fshader-stage=", "-fauto-bind-uniforms", "-fauto-map-locations")
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -68,6 +72,28 @@ def cpu_seconds(*command: str | Path, cwd: Path | None = None) -> float:
 def peak_megabytes(*command: str | Path, cwd: Path | None = None) -> float:
     """Through GNU time, since a child of Python starts with Python's own peak."""
     return int(complete(["time", "-f", "%M", *command], cwd).stderr.split()[-1]) / 1024
+
+
+def wall_seconds(action: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    action()
+    return time.perf_counter() - start
+
+
+def explained_job(baker: Path, name: str, index: int) -> Job:
+    """A permutation's command line as baker gives it, less the flags that glslc lacks."""
+    words = shlex.split(
+        json.loads(run(baker, "explain", "--no-cache", "--json", name, str(index)))["command"]
+    )
+    *flags, source = words[: words.index("-o")]
+    return Job(f"{name}/{index}.spv", [flag for flag in flags if flag.startswith(GLSLC_FLAGS)] + [source])
+
+
+def family(process: int) -> Iterator[int]:
+    yield process
+    for children in Path(f"/proc/{process}/task").glob("*/children"):
+        for child in children.read_text().split():
+            yield from family(int(child))
 
 
 def in_parallel(function: Callable[[T], R], items: Iterable[T]) -> list[R]:
