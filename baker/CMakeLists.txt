@@ -5,13 +5,13 @@ add_library(baker_project_files STATIC engine/project_files.cpp)
 target_link_libraries(baker_project_files PUBLIC baker_support)
 
 add_library(baker_engine STATIC
-  engine/axis_warnings.cpp
   engine/batch.cpp
   engine/engine.cpp
   engine/problems.cpp
   engine/results.cpp
   engine/shader_units.cpp
   engine/shards.cpp
+  engine/source_warnings.cpp
   engine/trace.cpp
   engine/unreal.cpp
   engine/worker_heap.cpp
@@ -28,7 +28,14 @@ add_library(baker_output STATIC ${output_sources})
 target_link_libraries(baker_output PUBLIC baker_engine PRIVATE baker_client nlohmann_json::nlohmann_json)
 
 # It uses the compiler's headers, but none of its code.
-add_library(baker_glslc STATIC glslc/ask_daemon.cpp glslc/call.cpp glslc/outputs.cpp glslc/reproduce.cpp glslc/shortcut.cpp)
+add_library(baker_glslc STATIC
+  glslc/ask_daemon.cpp
+  glslc/call.cpp
+  glslc/command_line.cpp
+  glslc/outputs.cpp
+  glslc/reproduce.cpp
+  glslc/shortcut.cpp
+)
 target_link_libraries(baker_glslc PUBLIC baker_cache baker_config baker_project_files)
 
 add_library(baker_glslc_compile STATIC glslc/compile.cpp)

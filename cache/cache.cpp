@@ -59,8 +59,6 @@ class Cache::Store {
     return std::move(record.value);
   }
 
-  std::atomic<uint64_t> hits = 0;
-  std::atomic<uint64_t> misses = 0;
   std::atomic<uint64_t> faults = 0;
 
  private:
@@ -130,8 +128,8 @@ struct Contents {
   Blob reflection;
 };
 
-/// Stores `offered` unless a whole result is there, and returns the one that stands.
-Entry keep_first(Database& database, const NewEntry& offered, const Contents& contents) {
+/// Stores `offered` unless a whole result is there.
+void keep_first(Database& database, const NewEntry& offered, const Contents& contents) {
   const std::optional<Entry> first = read_entry(database, offered.key).value;
   const auto is_whole = [&](const Hash& content) {
     if (content == Hash{}) return true;  // An entry without a reflection lacks nothing.
@@ -139,12 +137,11 @@ Entry keep_first(Database& database, const NewEntry& offered, const Contents& co
     return stored && unpack(*stored, content);
   };
   // One from elsewhere may be from a signer who is no longer trusted.
-  if (first && first->signer.empty() && is_whole(first->binary) && is_whole(first->reflection)) return *first;
+  if (first && first->signer.empty() && is_whole(first->binary) && is_whole(first->reflection)) return;
   if (!is_whole(offered.entry.binary)) write_blob(database, offered.entry.binary, contents.binary);
   if (!is_whole(offered.entry.reflection))
     write_blob(database, offered.entry.reflection, contents.reflection);
   write_entry(database, offered.key, offered.entry);
-  return offered.entry;
 }
 
 }  // namespace
@@ -154,14 +151,12 @@ Cache::Cache(std::string path, Warn warn, Repairs repairs)
 Cache::~Cache() = default;
 
 const std::string& Cache::path() const { return store_->path(); }
-Activity Cache::activity() const { return {store_->hits, store_->misses, store_->faults}; }
+uint64_t Cache::faults() const { return store_->faults; }
 
-std::vector<std::optional<Entry>> Cache::find(std::span<const Hash> keys) {
-  std::vector<std::optional<Entry>> found(keys.size());
-  store_->transact(Transaction::Kind::read, [&](Database& database) {
-    for (size_t at = 0; at < keys.size(); ++at) found[at] = store_->checked(read_entry(database, keys[at]));
-  });
-  for (const std::optional<Entry>& entry : found) ++(entry ? store_->hits : store_->misses);
+std::optional<Entry> Cache::find(const Hash& key) {
+  std::optional<Entry> found;
+  store_->transact(Transaction::Kind::read,
+                   [&](Database& database) { found = store_->checked(read_entry(database, key)); });
   return found;
 }
 
@@ -174,20 +169,13 @@ std::optional<std::string> Cache::read(const Hash& content) {
   return store_->checked(std::move(record));
 }
 
-std::vector<Entry> Cache::store(std::span<const NewEntry> entries) {
+void Cache::store(std::span<const NewEntry> entries) {
+  if (entries.empty()) return;
   std::vector<Contents> contents;
-  std::vector<Entry> standing;
-  for (const NewEntry& each : entries) {
-    contents.push_back({pack(each.binary), pack(each.reflection)});
-    standing.push_back(each.entry);
-  }
-  if (entries.empty()) return standing;
-  std::vector<Entry> stored(entries.size());
-  const bool committed = store_->transact(Transaction::Kind::write, [&](Database& database) {
-    for (size_t at = 0; at < entries.size(); ++at)
-      stored[at] = keep_first(database, entries[at], contents[at]);
+  for (const NewEntry& each : entries) contents.push_back({pack(each.binary), pack(each.reflection)});
+  store_->transact(Transaction::Kind::write, [&](Database& database) {
+    for (size_t at = 0; at < entries.size(); ++at) keep_first(database, entries[at], contents[at]);
   });
-  return committed ? stored : standing;
 }
 
 std::optional<std::string> Cache::recall(const Hash& name) {

@@ -39,13 +39,6 @@ struct Memo {
   std::string_view bytes;
 };
 
-/// What one `Cache` object has been asked so far.
-struct Activity {
-  uint64_t hits = 0;
-  uint64_t misses = 0;
-  uint64_t faults = 0;  ///< Operations that met damage or that SQLite refused.
-};
-
 /// Whether a damaged file is set aside, for a new one to take its place.
 enum class Repairs : bool { no, yes };
 
@@ -62,17 +55,15 @@ class Cache {
   Cache(const Cache&) = delete;
   Cache& operator=(const Cache&) = delete;
 
-  /// One answer for each key. The content of a hit may still turn out to be lost.
-  std::vector<std::optional<Entry>> find(std::span<const Hash> keys);
-  std::optional<Entry> find(const Hash& key) { return std::move(find(std::span(&key, 1)).front()); }
+  /// The content of a hit may still turn out to be lost.
+  std::optional<Entry> find(const Hash& key);
 
   /// The bytes with this hash, checked against it. When they are lost, compile again and `store`.
   std::optional<std::string> read(const Hash& content);
 
   /// Stores all in one transaction, compressing on the calling thread. The first result under a key wins
-  /// for as long as it is whole, unless it came from elsewhere. Returns the entry that now stands for each
-  /// key.
-  std::vector<Entry> store(std::span<const NewEntry> entries);
+  /// for as long as it is whole, unless it came from elsewhere.
+  void store(std::span<const NewEntry> entries);
 
   /// Checked against a checksum, like everything else.
   std::optional<std::string> recall(const Hash& name);
@@ -88,7 +79,8 @@ class Cache {
   void keep_within_limit();
 
   const std::string& path() const;
-  Activity activity() const;
+  /// How many operations on this object have met damage, or been refused by SQLite.
+  uint64_t faults() const;
 
  private:
   class Store;

@@ -55,7 +55,8 @@ void Tier::start(Lane& lane, Request request) {
                                                 Clock::now() + remote.timeout);
                   if (lane.is_up()) lane.has_warned = false;
                 } else {
-                  give_up(lane, reply ? fmt::format("it answers with status {}", reply->status)
+                  give_up(lane, reply ? fmt::format("it answers with status {}{}", reply->status,
+                                                    reply->status == 401 ? "; check its secret" : "")
                                       : reply.error().message);
                 }
                 // It still counts as running, so that a request that follows from it gets no fresh patience.

@@ -2,8 +2,8 @@
 
 #include "compiler/ir/validator.hpp"
 #include "compiler/pipeline.hpp"
+#include "compiler/reflect/reflection.hpp"
 #include "compiler/spirv/reader.hpp"
-#include "compiler/spirv/reflection.hpp"
 #include "compiler/spirv/tools.hpp"
 
 namespace baker {
@@ -23,6 +23,8 @@ class Fallback {
  public:
   Fallback(std::span<const uint32_t> input, const BackendOptions& options, Reflect reflect)
       : input_(input), options_(options), reflect_(reflect) {}
+
+  bool has_valid_input() const { return ir::validate_spirv(input_, options_.target).has_value(); }
 
   Result<Binary> after_fault(const Variant& variant, const std::string& fault) const {
     if (const Result<void> valid = ir::validate_spirv(input_, options_.target); !valid) {
@@ -68,7 +70,7 @@ Result<Binary> make_variant(ir::Pipeline pipeline, const Variant& variant, const
           .reflection = names != nullptr ? reflection_of(std::move(pipeline).release(), *names) : ""};
     }
     // A value can break a module that is otherwise good, as a zero does for the length of an array.
-    if (!variant.empty())
+    if (!variant.empty() && fallback.has_valid_input())
       return fail("invalid SPIR-V once its constants are bound: {}", valid.error().message);
     return fallback.after_fault(variant, valid.error().message);
   } catch (const ir::BrokenInvariant& fault) {

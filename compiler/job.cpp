@@ -4,7 +4,8 @@
 
 #include "compiler/frontend/front_end.hpp"
 #include "compiler/identity.hpp"
-#include "compiler/spirv/reflection.hpp"
+#include "compiler/reflect/reflection.hpp"
+#include "support/json_text.hpp"
 #include "support/serialize.hpp"
 
 namespace baker {
@@ -31,10 +32,14 @@ std::vector<Result<Binary>> keep_dxil(const Job& job, const Words& container) {
   return binaries;
 }
 
-Result<Binary> with_stage_checked(Binary binary, Stage stage) {
+/// The reflection is of a module's first entry point, so no other may be meant.
+Result<Binary> with_entry_point_checked(Binary binary, const CompileOptions& options) {
   const std::string_view found = stage_of_reflection(binary.reflection);
-  if (found == name_of(stage)) return binary;
-  return fail("the module's stage is {}, not {}", found, name_of(stage));
+  if (found != name_of(options.stage))
+    return fail("the module's stage is {}, not {}", found, name_of(options.stage));
+  if (options.entry != "main" && !binary.reflection.contains(R"("entry":)" + json_string(options.entry)))
+    return fail("the module's first entry point is not named {}", options.entry);
+  return binary;
 }
 
 }  // namespace
@@ -57,8 +62,8 @@ JobResult run_job(const Job& job) {
   for (Result<Binary>& binary : result.binaries) {
     if (binary && binary->reflection.empty())
       binary->reflection = incomplete_reflection(job.options.stage, job.options.entry, binary->words);
-    if (binary && job.options.language == Language::spirv)
-      binary = with_stage_checked(std::move(*binary), job.options.stage);
+    if (binary && is_spirv(job.options.language) && job.options.checks_entry_point)
+      binary = with_entry_point_checked(std::move(*binary), job.options);
   }
   result.back_end_seconds = seconds(Clock::now() - middle);
   return result;

@@ -78,6 +78,7 @@ struct CompileOptions {
   Language language = Language::glsl;
   Compiler compiler = Compiler::glslang;
   FrontEndOptions front;
+  bool checks_entry_point = true;  ///< That a SPIR-V source has the stage and the entry above.
 
   bool runs_program() const { return compiler != Compiler::glslang && !is_spirv(language); }
 

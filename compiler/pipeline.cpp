@@ -4,13 +4,13 @@
 #include <chrono>
 
 #include "compiler/analysis/liveness.hpp"
-#include "compiler/ir/text.hpp"
 #include "compiler/ir/validator.hpp"
 #include "compiler/lower/lower.hpp"
 #include "compiler/optimize/bind_constants.hpp"
 #include "compiler/optimize/edits.hpp"
 #include "compiler/optimize/return_both_results.hpp"
 #include "compiler/schedule/schedule.hpp"
+#include "compiler/spirv/text.hpp"
 #include "compiler/spirv/writer.hpp"
 
 namespace baker::ir {

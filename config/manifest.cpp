@@ -1,19 +1,19 @@
 #include "config/manifest.hpp"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "config/keys.hpp"
 #include "config/reader.hpp"
 #include "config/search.hpp"
 #include "config/sources.hpp"
 #include "config/words.hpp"
-#include "support/file_stamp.hpp"
 #include "support/files.hpp"
 
 namespace baker::config {
 namespace {
 
-constexpr size_t max_megabytes = 64;
+constexpr size_t max_manifest_bytes = size_t{64} << 20;
 
 /// Every axis of the project once, with the values that it has in any shader.
 std::vector<Axis> merged_axes(const Project& project) {
@@ -42,7 +42,7 @@ bool concerns(const Rule& rule, const Shader& shader) {
 }
 
 /// The rule for each shader, or none after a mistake.
-std::vector<Rule> read_only(Reader& reader, const Node& node, const Project& project) {
+std::vector<Rule> read_profile_rule(Reader& reader, const Node& node, const Project& project) {
   const std::vector<Axis> project_axes = merged_axes(project);
   if (!reader.rule(node, project_axes)) return {};
   std::vector<Rule> rules;
@@ -68,7 +68,7 @@ void read_profiles(Reader& reader, const Node& map, Project& project) {
     reader.check_keys(*node, profile_keys, option_keys);
     OptionChanges changes = read_options(reader, *node, project);
     const Node* only = axes_are_known ? node->find("only") : nullptr;
-    std::vector<Rule> rules = only ? read_only(reader, *only, project) : std::vector<Rule>();
+    std::vector<Rule> rules = only ? read_profile_rule(reader, *only, project) : std::vector<Rule>();
     if (project.profile.empty() || name->text != project.profile) continue;
     chosen = std::move(changes);
     chosen_rules = std::move(rules);
@@ -137,20 +137,19 @@ LoadedManifest parse_manifest(std::string_view text, const std::string& path, co
 }
 
 Result<std::string> read_manifest(const std::string& path) {
-  constexpr size_t max_bytes = max_megabytes << 20;
-  if (stamp_of(path).value_or(FileStamp{}).size <= max_bytes) {
-    Result<std::string> text = read_file(path);
-    if (!text || text->size() <= max_bytes) return text;  // A pipe has no size until it is read.
-  }
-  return fail("{} is larger than the limit of {} MiB for a manifest", path, max_megabytes);
+  Result<std::string> text = read_file(path, max_manifest_bytes);
+  if (std::error_code ignored;
+      text || (std::filesystem::exists(path, ignored) && !std::filesystem::is_directory(path, ignored)))
+    return text;
+  const std::string hint = suggest_neighbour(path);
+  return fail("{}{}", text.error().message,
+              hint.empty() ? "; name a manifest with -m, or write one with 'baker init'" : hint);
 }
 
 LoadedManifest load_manifest(const std::string& path, const LoadSettings& settings) {
   const Result<std::string> text = read_manifest(path);
-  if (text) return parse_manifest(*text, path, settings);
-  std::string hint = suggest_neighbour(path);
-  if (hint.empty()) hint = "; name a manifest with -m, or write one with 'baker init'";
-  return {std::nullopt, {{.message = text.error().message + hint}}};
+  return text ? parse_manifest(*text, path, settings)
+              : LoadedManifest{std::nullopt, {{.message = text.error().message}}};
 }
 
 }  // namespace baker::config

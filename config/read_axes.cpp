@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <unordered_map>
 #include <unordered_set>
@@ -87,12 +86,8 @@ void read_values_under(Reader& reader, const Field& field, Axis& axis) {
 }
 
 void read_constant_id(Reader& reader, const Node& node, Axis& axis) {
-  uint32_t id = 0;
-  const char* last = node.text.data() + node.text.size();
-  const auto [end, error] = std::from_chars(node.text.data(), last, id);
-  if (error != std::errc() || end != last) {
-    return reader.error(node.place, "expected the number in the shader's layout(constant_id = N)");
-  }
+  const std::optional<uint32_t> id = parse_count(node.text);
+  if (!id) return reader.error(node.place, "expected the number in the shader's layout(constant_id = N)");
   if (axis.kind == AxisKind::choice) {
     return reader.error(node.place,
                         "a constant takes 'bool' or a list of numbers, not values that set macros");

@@ -1,7 +1,6 @@
 #include "config/reader.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <tuple>
 
 #include "config/rule_parser.hpp"
@@ -72,12 +71,9 @@ std::optional<bool> Reader::truth(const Node& node) {
 }
 
 std::optional<uint32_t> Reader::whole_number(const Node& node) {
-  uint32_t number = 0;
-  const char* last = node.text.data() + node.text.size();
-  const auto [end, fault] = std::from_chars(node.text.data(), last, number);
-  if (fault == std::errc() && end == last) return number;
-  wrong_kind(node, "a whole number");
-  return std::nullopt;
+  const std::optional<uint32_t> number = parse_count(node.text);
+  if (!number) wrong_kind(node, "a whole number");
+  return number;
 }
 
 std::optional<std::string> Reader::path(const Node& node) {

@@ -73,6 +73,8 @@ std::optional<bool> parse_truth(std::string_view text) {
   return std::nullopt;
 }
 
+std::optional<uint32_t> parse_count(std::string_view text) { return parse_whole<uint32_t>(text, ""); }
+
 std::optional<double> parse_number(std::string_view text) {
   const bool negative = text.starts_with('-');
   const std::optional<double> magnitude = parse_magnitude(text.substr(negative || text.starts_with('+')));

@@ -1,6 +1,7 @@
 // The small pieces of text that a manifest is made of, and help with misspelt ones.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
@@ -14,6 +15,9 @@ bool is_identifier(std::string_view text);
 
 /// true, yes, on and their opposites, in any letter case.
 std::optional<bool> parse_truth(std::string_view text);
+
+/// Decimal digits alone.
+std::optional<uint32_t> parse_count(std::string_view text);
 
 /// A number as GLSL writes it: 12, -0.5, 1e3, 0x10, 010, 4u, 1.5f.
 std::optional<double> parse_number(std::string_view text);

@@ -10,6 +10,8 @@
 #include <filesystem>
 #include <system_error>
 
+#include "support/descriptor.hpp"
+
 namespace baker {
 namespace {
 
@@ -33,21 +35,31 @@ int write_and_close(int file, std::string_view content) {
   return error;
 }
 
-}  // namespace
-
-Result<std::string> read_file(const std::string& path) {
-  const int file = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (file < 0) return cannot("read", path, errno);
+Result<std::string> read_to_end(int file, const std::string& name, size_t limit) {
+  struct stat status{};
+  const bool is_sized = ::fstat(file, &status) == 0 && S_ISREG(status.st_mode);
   std::string content;
   char buffer[1 << 16];
-  ssize_t count = 0;
-  while ((count = ::read(file, buffer, sizeof buffer)) > 0 || (count < 0 && errno == EINTR)) {
+  for (size_t size = is_sized ? status.st_size : 0; size <= limit; size = content.size()) {
+    content.reserve(size);
+    const ssize_t count = ::read(file, buffer, sizeof buffer);
+    if (count == 0) return content;
+    if (count < 0 && errno != EINTR) return cannot("read", name, errno);
     if (count > 0) content.append(buffer, count);
   }
-  const int error = errno;
-  ::close(file);
-  if (count < 0) return cannot("read", path, error);
-  return content;
+  return fail("{} is larger than the limit of {} MiB", name, limit >> 20);
+}
+
+}  // namespace
+
+Result<std::string> read_file(const std::string& path, size_t limit) {
+  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file) return cannot("read", path, errno);
+  return read_to_end(file.number(), path, limit);
+}
+
+Result<std::string> read_standard_input(size_t limit) {
+  return read_to_end(STDIN_FILENO, "standard input", limit);
 }
 
 Result<void> replace_file(const std::string& path, std::string_view content, Link link) {
@@ -66,6 +78,12 @@ Result<void> replace_file(const std::string& path, std::string_view content, Lin
   }
   if (error != 0) return cannot("write", path, error);
   return {};
+}
+
+Result<void> write_file_or_print(const std::string& path, std::string_view content) {
+  if (path != "-") return replace_file(path, content);
+  if (std::fwrite(content.data(), 1, content.size(), stdout) == content.size()) return {};
+  return fail("cannot write to standard output");
 }
 
 void remove_unfinished_files(const std::string& folder) {

@@ -7,13 +7,20 @@
 
 namespace baker {
 
-Result<std::string> read_file(const std::string& path);
+inline constexpr size_t max_file_bytes = size_t{2} << 30;
+
+/// A file past `limit` is refused unread, and a pipe or a device as soon as it gets there.
+Result<std::string> read_file(const std::string& path, size_t limit = max_file_bytes);
+Result<std::string> read_standard_input(size_t limit);
 
 /// What to do about a symbolic link to a file. One that the user names is followed, and written in place.
 enum class Link : bool { follow, replace };
 
 /// Writes beside `path` and renames, so that a reader sees the old content or the new, never a part.
 Result<void> replace_file(const std::string& path, std::string_view content, Link link = Link::follow);
+
+/// The same for an output that a flag names, where "-" is standard output.
+Result<void> write_file_or_print(const std::string& path, std::string_view content);
 
 /// Removes what `replace_file` left in a process that was killed. No other may be writing there.
 void remove_unfinished_files(const std::string& folder);

@@ -9,7 +9,6 @@
 
 #include "support/descriptor.hpp"
 #include "support/hash.hpp"
-#include "support/system.hpp"
 
 namespace baker {
 
@@ -24,12 +23,6 @@ bool equals_secret(std::string_view given, std::string_view secret) {
   volatile int difference = 0;
   for (size_t at = 0; at < secret.size(); ++at) difference = difference | (given[at] ^ secret[at]);
   return difference == 0;
-}
-
-std::optional<std::string> user_runtime_folder() {
-  const char* folder = std::getenv("XDG_RUNTIME_DIR");
-  if (folder != nullptr && folder[0] == '/') return folder;
-  return user_cache_folder();
 }
 
 Result<void> replace_private_file(const std::string& path, std::string_view content) {

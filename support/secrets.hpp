@@ -1,7 +1,6 @@
 // Making a secret, and leaving it where only this user can read it.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -14,9 +13,6 @@ Result<std::string> random_token();
 
 /// Takes the same time wherever the two differ.
 bool equals_secret(std::string_view given, std::string_view secret);
-
-/// Where this user's running programs leave notes for each other. Empty for a user without a home.
-std::optional<std::string> user_runtime_folder();
 
 /// As `replace_file`, and the file is unreadable to other users from its first moment.
 Result<void> replace_private_file(const std::string& path, std::string_view content);

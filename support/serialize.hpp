@@ -131,12 +131,14 @@ struct Reader {
       copy(&value, sizeof value);
     } else if constexpr (Sequence<T>) {
       const auto count = next<uint64_t>();
-      truncated |= count > rest.size();  // Each element takes a byte, so a wrong count allocates little.
-      value.resize(truncated ? 0 : count);
+      truncated |= count > rest.size();  // Each element takes a byte.
+      value.clear();
       if constexpr (Number<typename T::value_type>) {
+        value.resize(truncated ? 0 : count);
         copy(value.data(), value.size() * sizeof(value[0]));
       } else {
-        for (auto& element : value) (*this)(element);
+        // One by one, so that a wrong count takes no more memory than the bytes can fill.
+        while (!truncated && value.size() < count) (*this)(value.emplace_back());
       }
     } else {
       for_each_field(value, *this);

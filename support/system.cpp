@@ -56,6 +56,11 @@ std::string environment(const char* name) {
 std::optional<std::string> user_cache_folder() { return user_folder("XDG_CACHE_HOME", "/.cache"); }
 std::optional<std::string> user_settings_folder() { return user_folder("XDG_CONFIG_HOME", "/.config"); }
 
+std::optional<std::string> user_runtime_folder() {
+  const std::string folder = environment("XDG_RUNTIME_DIR");
+  return folder.starts_with('/') ? folder : user_cache_folder();
+}
+
 std::optional<unsigned> terminal_columns() {
   winsize size{};
   if (environment("TERM") == "dumb" || ::ioctl(STDERR_FILENO, TIOCGWINSZ, &size) != 0) return std::nullopt;
@@ -86,10 +91,14 @@ void die_of_interruption() {
   std::_Exit(128 + caught_signal);
 }
 
-Result<Descriptor> lock_folder(const std::string& path) {
+Result<Descriptor> lock_folder(const std::string& path, const std::function<void()>& before_waiting) {
   Descriptor folder(::open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
   if (!folder) return fail("cannot open {}: {}", path, std::generic_category().message(errno));
-  ::flock(folder.number(), LOCK_EX);  // A network drive may have no locks, and is still worth baking to.
+  // A network drive may have no locks, and is still worth baking to.
+  if (::flock(folder.number(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    if (before_waiting) before_waiting();
+    ::flock(folder.number(), LOCK_EX);
+  }
   return folder;
 }
 

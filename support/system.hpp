@@ -1,6 +1,7 @@
 // Small facts about the machine and this process.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -28,6 +29,8 @@ std::string environment(const char* name);
 /// Where programs keep this user's caches. Empty for a user without a home.
 std::optional<std::string> user_cache_folder();
 std::optional<std::string> user_settings_folder();
+/// Where this user's running programs leave notes for each other.
+std::optional<std::string> user_runtime_folder();
 
 /// The width of the terminal that standard error goes to, if it is one that can redraw a line.
 std::optional<unsigned> terminal_columns();
@@ -44,6 +47,7 @@ bool interrupted();
 [[noreturn]] void die_of_interruption();
 
 /// Waits until no other process holds the folder, and holds it while the descriptor is open.
-Result<Descriptor> lock_folder(const std::string& path);
+/// `before_waiting` is called if one does.
+Result<Descriptor> lock_folder(const std::string& path, const std::function<void()>& before_waiting = {});
 
 }  // namespace baker

@@ -43,13 +43,17 @@ void Arguments::positionals(const char* name, std::vector<std::string>& values, 
   app_->add_option(name, values, help)->type_name("")->required(need == Need::required);
 }
 
+void Arguments::leave_out_of_help(const char* name) { app_->get_option(name)->group(""); }
+
 void Arguments::alias(const std::string& word, const std::string& meaning) {
   std::ranges::replace(words_, word, meaning);
 }
 
 Arguments Arguments::subcommand(const char* name, const char* summary) {
   app_->require_subcommand(1);
-  return Arguments(std::shared_ptr<CLI::App>(app_, app_->add_subcommand(name, summary)->fallthrough()));
+  CLI::App* added = app_->add_subcommand(name, summary)->fallthrough();
+  added->footer(fmt::format("It also takes the options that `{} --help` lists.", app_->get_name()));
+  return Arguments(std::shared_ptr<CLI::App>(app_, added));
 }
 
 bool Arguments::chosen() const { return app_->parsed(); }

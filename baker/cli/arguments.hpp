@@ -36,6 +36,8 @@ class Arguments {
   void positionals(const char* name, std::vector<std::string>& values, const char* help,
                    Need need = Need::optional);
 
+  void leave_out_of_help(const char* name);
+
   /// Reads `word` as `meaning`, for a spelling such as -Os that is neither a short nor a long option.
   void alias(const std::string& word, const std::string& meaning);
 

@@ -1,6 +1,8 @@
 #include "baker/cli/baking.hpp"
 
 #include <chrono>
+#include <filesystem>
+#include <set>
 
 #include "baker/cli/progress_bar.hpp"
 #include "baker/cli/project_flags.hpp"
@@ -20,7 +22,13 @@ Result<void> check(const BakeFlags& flags) {
   const output::BundleRequest& bundles = flags.bundles;
   if (flags.folder.empty()) return fail("the name of the output folder is empty");
   if (!bundles.empty() && (!flags.names.empty() || flags.shard))
-    return fail("a pack or a header is of all shaders, so it goes with no name and no shard");
+    return fail(
+        "--pack, --embed and --header cover all shaders, so they cannot go with a shader's name or --shard");
+  std::set<std::filesystem::path> taken;
+  for (const std::string& path : bundles.paths()) {
+    if (!taken.insert(std::filesystem::absolute(path).lexically_normal()).second)
+      return fail("two outputs would both be written to {}", path);
+  }
   if (bundles.compress && bundles.pack.empty() && bundles.embed.empty())
     return fail("--compress needs --pack or --embed");
   if (!config::is_identifier(bundles.name))
@@ -60,15 +68,16 @@ Baked bake_project(const BakeFlags& flags, const farm::FarmOptions* farm_options
 
 Baked bake(const BakeFlags& flags, const farm::FarmOptions* farm, Storage& storage, engine::Trace* trace) {
   const Result<std::string> text = config::read_manifest(flags.manifest);
-  if (!text) {
-    load_project(flags);  // It has the advice for a missing manifest.
-    return std::unexpected(exit_usage);
-  }
+  if (!text) return std::unexpected(report(text.error(), exit_usage));
   const Hash sharing = storage.sharing ? storage.sharing->options().fingerprint() : Hash{};
   const Hash request = output::request_hash(
       flags.manifest, *text, serialize(flags.profile, flags.strict, flags.reflection, flags.shard, sharing));
-  output::Folder folder({flags.folder, flags.manifest, request, flags.reflection, flags.bundles},
-                        storage.cache.get());
+  const auto before_waiting = [&] {
+    if (terminal_columns()) fmt::print(stderr, "baker: waiting for another bake into {}\n", flags.folder);
+  };
+  output::Folder folder(
+      {flags.folder, flags.manifest, request, flags.reflection, flags.bundles, before_waiting},
+      storage.cache.get());
   if (flags.names.empty() && !flags.shard) {
     const engine::Span span(trace, "compare with the last bake");
     if (std::optional<output::FolderReport> current = folder.report_if_current()) return std::move(*current);
@@ -100,7 +109,7 @@ void print_summary(const output::FolderReport& baked, const cache::SharingCounts
     if (count != 0) parts += fmt::format("{}{} {}", parts.empty() ? "" : ", ", count, what);
   };
   const engine::Counts& counts = baked.counts;
-  const bool idle = counts.compiled + counts.failed + baked.written + baked.removed == 0;
+  const bool idle = counts.compiled + counts.failed + baked.removed == 0 && !baked.has_worked;
   if (idle) parts = "up to date";
   add(counts.compiled, "compiled");
   add(idle ? 0 : counts.cached, "cached");
@@ -108,7 +117,7 @@ void print_summary(const output::FolderReport& baked, const cache::SharingCounts
   add(remote.refused, "refused");
   add(remote.uploaded, "uploaded");
   add(baked.written, "written");
-  add(baked.removed, "removed");
+  add(baked.removed, baked.removed == 1 ? "file removed" : "files removed");
   add(counts.unoptimized, "unoptimized");
   add(counts.failed, "failed");
   fmt::print("{}: {} ({:.2f} s)\n", counted(counts.permutations, "permutation"), parts, seconds);
@@ -149,7 +158,11 @@ int bake_and_report(const BakeFlags& flags, const farm::FarmOptions* farm) {
     report({"interrupted; the next bake goes on from here"});
     die_of_interruption();
   }
-  if (storage->sharing) storage->sharing->wait_for_uploads();
+  if (storage->sharing) {
+    // The last bake's uploads may have failed.
+    storage->sharing->offer(baked->skipped_keys, cache::Sharing::Age::old);
+    storage->sharing->wait_for_uploads();
+  }
   const cache::SharingCounts remote = storage->sharing ? storage->sharing->counts() : cache::SharingCounts();
   if (flags.json) {
     print_json(*baked, remote);

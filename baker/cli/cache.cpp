@@ -56,13 +56,13 @@ int collect(cache::Cache& cache, const std::string& size, bool as_json) {
     fmt::print("{} removed; the cache has {:.1f} MB\n", counted(removed, "record"),
                megabytes(left->file_bytes));
   }
-  return cache.activity().faults == 0 ? exit_done : exit_failed;
+  return cache.faults() == 0 ? exit_done : exit_failed;
 }
 
 }  // namespace
 
 int run_cache(Arguments& arguments) {
-  CommonFlags flags(arguments);
+  CommonFlags flags(arguments, {"--manifest", "--profile", "--cache", "--json"});
   SharingFlags sharing(arguments);
   std::string file;
   std::string size;

@@ -38,6 +38,10 @@ int export_cache(const CommonFlags& flags, const Storage& storage, const std::st
   if (!keys) return report(keys.error());
   const cache::Trust& trust = storage.sharing->options().trust;
   const cache::Archive archive = cache::make_archive(*storage.cache, *keys, trust, spirv_coder);
+  if (archive.bytes.size() > max_file_bytes)
+    return report(
+        {fmt::format("the export would pass the limit of {} MiB; export one manifest at a time, with -m",
+                     max_file_bytes >> 20)});
   if (const Result<void> written = replace_file(file, archive.bytes); !written)
     return report(written.error());
   if (flags.json) {
@@ -61,7 +65,7 @@ int import_cache(const CommonFlags& flags, const Storage& storage, const std::st
   const Result<uint64_t> count =
       cache::import_archive(*storage.cache, *bytes, storage.sharing->options().trust, spirv_coder);
   if (!count) return report({fmt::format("{} is {}", file, count.error().message)});
-  if (storage.cache->activity().faults != 0) return report({"the cache did not take every entry"});
+  if (storage.cache->faults() != 0) return report({"the cache did not take every entry"});
   storage.cache->keep_within_limit();
   fmt::print(fmt::runtime(flags.json ? "{{\"entries\": {}}}\n" : "{} entries imported\n"), *count);
   return exit_done;

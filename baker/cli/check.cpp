@@ -6,7 +6,8 @@
 namespace baker::cli {
 
 int run_check(Arguments& arguments) {
-  CommonFlags flags(arguments);
+  CommonFlags flags(arguments,
+                    {"--manifest", "--profile", "--jobs", "--job-timeout", "--job-memory", "--json"});
   std::vector<std::string> names;
   arguments.positionals("NAME", names, "The shaders to check (default: all)");
   if (const std::optional<int> status = arguments.parse()) return *status;

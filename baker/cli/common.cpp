@@ -1,5 +1,7 @@
 #include "baker/cli/common.hpp"
 
+#include <algorithm>
+
 #include "support/system.hpp"
 
 namespace baker::cli {
@@ -9,15 +11,17 @@ int report(const Error& error, int status) {
   return status;
 }
 
+void print_warning(const std::string& message) { fmt::print(stderr, "baker: warning: {}\n", message); }
+
 std::string counted(uint64_t count, const char* noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
-CommonFlags::CommonFlags(Arguments& arguments) {
+CommonFlags::CommonFlags(Arguments& arguments, std::initializer_list<std::string_view> heeded) {
   arguments.option("-m,--manifest", "FILE", manifest, "The project's manifest (default: baker.yaml)");
   arguments.option("--profile", "NAME", profile, "Apply this profile of the manifest");
   arguments.option("--cache", "FILE", cache, "The cache (default: $BAKER_CACHE, or in your cache folder)");
-  arguments.flag("--no-cache", no_cache, "Use no cache and no daemon");
+  arguments.flag("--no-cache", no_cache, "Use no cache");
   arguments.option("-j,--jobs", "N", jobs, "Work on N things at once (default: every core)", 1);
   arguments.option("--job-timeout", "SECONDS", job_seconds, "Fail a compile that takes longer (default: 120)",
                    1);
@@ -25,6 +29,10 @@ CommonFlags::CommonFlags(Arguments& arguments) {
                    32);
   arguments.flag("--json", json, "Print the result as JSON");
   arguments.flag("--strict", strict, "Fail instead of leaving a module unoptimized");
+  for (const char* name : {"--manifest", "--profile", "--cache", "--no-cache", "--jobs", "--job-timeout",
+                           "--job-memory", "--json", "--strict"}) {
+    if (heeded.size() != 0 && std::ranges::count(heeded, name) == 0) arguments.leave_out_of_help(name);
+  }
 }
 
 unsigned CommonFlags::threads() const { return jobs.value_or(core_count()); }

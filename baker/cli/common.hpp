@@ -16,13 +16,15 @@ inline constexpr int exit_usage = 2;   ///< A wrong call or manifest.
 
 /// Prints `baker: error: ...` and returns `status`.
 int report(const Error& error, int status = exit_failed);
+void print_warning(const std::string& message);
 
 /// "1 shader", "2 shaders".
 std::string counted(uint64_t count, const char* noun);
 
-/// The flags that every command takes, so that a script can pass one set to all of them.
+/// Commands take all of these, so that a script can pass one set to each.
 struct CommonFlags {
-  explicit CommonFlags(Arguments& arguments);
+  /// The help lists only those that the command heeds. With none named, it heeds all.
+  explicit CommonFlags(Arguments& arguments, std::initializer_list<std::string_view> heeded = {});
   CommonFlags(const CommonFlags&) = delete;  // `arguments` points at the members.
 
   /// `-j`, or every core that this process may use.

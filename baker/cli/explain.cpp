@@ -164,7 +164,10 @@ int run_explain(Arguments& arguments) {
 
   const Verdict before =
       last != nullptr ? last_bake(*known, *last, now.inputs) : Verdict{"none", "none is on record"};
-  const Verdict next = next_bake(shader, now, known, last);
+  Verdict next = next_bake(shader, now, known, last);
+  if (now.outcomes.front().origin == Origin::unfinished && storage->sharing &&
+      !storage->sharing->options().remotes.empty())
+    next.sentence = "misses the local cache, and compiles it unless a remote has it";
   const std::string key = now.outcomes.front().key.hex();
   const std::string command = reproduction(*project, shader, *permutation);
   if (flags.json) {

@@ -16,7 +16,7 @@ constexpr std::string_view standard_output = "-";
 constexpr uint32_t interruption_check_ms = 100;
 
 struct GetFlags : CommonFlags {
-  explicit GetFlags(Arguments& arguments) : CommonFlags(arguments) {
+  explicit GetFlags(Arguments& arguments) : CommonFlags(arguments, {"--manifest", "--profile", "--json"}) {
     arguments.positional("NAME", name, "The shader", Need::required);
     arguments.positionals("VALUE", values, "AXIS=VALUE for axes that are not at their default");
     arguments.option("-o,--output", "FILE", binary, "Write the binary here; - is standard output");
@@ -89,10 +89,7 @@ int report_failure(const GetFlags& flags, const BakerError& error) {
 }
 
 Result<void> write_to(const std::string& path, std::string_view content) {
-  if (path.empty()) return {};
-  if (path != standard_output) return replace_file(path, content);
-  if (std::fwrite(content.data(), 1, content.size(), stdout) == content.size()) return {};
-  return fail("cannot write to standard output");
+  return path.empty() ? Result<void>() : write_file_or_print(path, content);
 }
 
 int deliver(const GetFlags& flags, const BakerShader& shader) {
@@ -126,7 +123,7 @@ int follow(const GetFlags& flags, client::Client& daemon, const client::Request&
     } else if (event->kind == BAKER_EVENT_RECOVERED) {
       if (!flags.json) fmt::print("{}: compiles again\n", flags.name);
     } else if (event->kind == BAKER_EVENT_DISCONNECTED) {
-      fmt::print(stderr, "baker: warning: {}; still trying\n", event->error->message);
+      print_warning(fmt::format("{}; still trying", event->error->message));
     } else if (event->error != nullptr) {
       report_failure(flags, *event->error);
     }
@@ -142,6 +139,9 @@ int run_get(Arguments& arguments) {
   if (const std::optional<int> status = arguments.parse()) return *status;
   if (const Result<void> settled = settle_outputs(flags); !settled)
     return report(settled.error(), exit_usage);
+  if (!flags.profile.empty() && !(flags.url + environment("BAKER_URL")).empty())
+    return report({"--profile cannot go with --url or BAKER_URL: that daemon has a profile of its own"},
+                  exit_usage);
   const Result<std::vector<BakerAxis>> axes = split_axes(flags.values);
   if (!axes) return report(axes.error(), exit_usage);
   const client::Request request(flags.name.c_str(), axes->data(), axes->size());

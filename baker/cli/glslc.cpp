@@ -1,7 +1,9 @@
 #include "baker/cli/commands.hpp"
 #include "baker/cli/storage.hpp"
 #include "baker/glslc/ask_daemon.hpp"
+#include "baker/glslc/command_line.hpp"
 #include "baker/glslc/compile.hpp"
+#include "baker/glslc/outputs.hpp"
 #include "baker/glslc/shortcut.hpp"
 #include "compiler/frontend/glslang_limits.hpp"
 #include "compiler/identity.hpp"
@@ -29,7 +31,10 @@ int compile_inputs(const glslc::Call& call) {
   if (!storage) return glslc::report(storage.error());
   const std::unique_ptr<cache::Cache>& cache = storage->cache;
   engine::Engine engine(
-      {.cache = cache.get(), .strict = call.recipe.strict, .sharing = storage->sharing.get()});
+      {.cache = cache.get(),
+       .strict = call.recipe.strict,
+       .job_limits = engine::JobLimits::chosen(call.recipe.job_seconds, call.recipe.job_mebibytes),
+       .sharing = storage->sharing.get()});
   glslc::Outputs outputs(call);
   for (const glslc::Input& input : call.inputs)
     outputs.deliver(input, answer(call.task_for(input), cache.get(), engine));

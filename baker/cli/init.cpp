@@ -8,7 +8,7 @@
 namespace baker::cli {
 
 int run_init(Arguments& arguments) {
-  CommonFlags flags(arguments);
+  CommonFlags flags(arguments, {"--manifest", "--json"});
   std::string folder;
   arguments.positional("FOLDER", folder, "Where the shaders are (default: the manifest's folder)");
   if (const std::optional<int> status = arguments.parse()) return *status;

@@ -18,8 +18,10 @@ int run_keygen(Arguments& arguments) {
 
   const std::string stem = (std::filesystem::path(folder) / name).lexically_normal();
   std::error_code reported_by_the_write;
-  if (std::filesystem::exists(stem + ".key", reported_by_the_write))
-    return report({stem + ".key exists, and a key is never replaced"});
+  for (const std::string& path : {stem + ".key", stem + ".pub"}) {
+    if (std::filesystem::exists(path, reported_by_the_write))
+      return report({path + " exists, and a key is never replaced"});
+  }
   std::filesystem::create_directories(folder, reported_by_the_write);
   const std::string public_text = key->public_key().text() + '\n';
   Result<void> written = replace_private_file(stem + ".key", key->secret_text() + '\n');

@@ -29,13 +29,8 @@ void print_text(std::span<const engine::Selection> selections, bool counts_only)
 }
 
 std::string permutation_json(const config::Shader& shader, uint64_t index) {
-  std::string values;
-  for (const config::Axis& axis : shader.axes) {
-    values +=
-        (values.empty() ? "" : ", ") + json_string(axis.name) + ": " + json_string(axis.value_in(index).name);
-  }
   const std::span<const std::string> labels = shader.labels_of(index);
-  return fmt::format(R"({{"index": {}, "values": {{{}}}{}}})", index, values,
+  return fmt::format(R"({{"index": {}, "values": {}{}}})", index, engine::values_json(shader, index),
                      labels.empty() ? "" : R"(, "labels": )" + json_strings(labels));
 }
 
@@ -58,7 +53,7 @@ void print_json(std::span<const engine::Selection> selections, bool counts_only)
 }  // namespace
 
 int run_list(Arguments& arguments) {
-  CommonFlags flags(arguments);
+  CommonFlags flags(arguments, {"--manifest", "--profile", "--json"});
   std::vector<std::string> names;
   bool counts_only = false;
   arguments.positionals("NAME", names, "The shaders to list (default: all)");

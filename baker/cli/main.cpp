@@ -1,4 +1,5 @@
 #include <cstdio>
+#include <cstdlib>
 #include <exception>
 #include <string_view>
 
@@ -42,12 +43,26 @@ int run(std::string_view name, std::vector<std::string> words) {
   return report({fmt::format("there is no command `{}` (see `baker --help`)", name)}, exit_usage);
 }
 
+/// For an exception on any thread. To go on with work half done could serve a stale binary.
+[[noreturn]] void give_up() {
+  try {
+    if (const std::exception_ptr cause = std::current_exception()) std::rethrow_exception(cause);
+  } catch (const std::bad_alloc&) {
+    std::fputs("baker: error: out of memory\n", stderr);
+    std::_Exit(exit_failed);
+  } catch (const std::exception& error) {
+    std::_Exit(report({error.what()}));
+  }
+  std::abort();
+}
+
 }  // namespace
 }  // namespace baker::cli
 
 int main(int count, char** words) {
   using namespace baker::cli;
   baker::engine::serve_if_worker(count, words);
+  std::set_terminate(give_up);
   if (count < 2) {
     print_usage(stderr);
     return exit_usage;
@@ -55,7 +70,7 @@ int main(int count, char** words) {
   try {
     const int status = run(words[1], {words + 2, words + count});
     return std::fflush(stdout) == 0 ? status : report({"cannot write to standard output"});
-  } catch (const std::exception& error) {
-    return report({error.what()});
+  } catch (const std::exception&) {  // So that destructors clean up first.
+    give_up();
   }
 }

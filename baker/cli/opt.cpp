@@ -1,14 +1,13 @@
-#include <algorithm>
 #include <atomic>
-#include <cstring>
 #include <filesystem>
 #include <set>
-#include <thread>
 
 #include "baker/cli/commands.hpp"
 #include "baker/cli/pass_flags.hpp"
+#include "compiler/frontend/front_end.hpp"
 #include "compiler/spirv/tools.hpp"
 #include "support/files.hpp"
+#include "support/parallel.hpp"
 
 namespace baker::cli {
 namespace {
@@ -22,21 +21,12 @@ struct Request {
   bool strict = false;
 };
 
-Result<Words> read_words(const std::string& path) {
-  const Result<std::string> bytes = read_file(path);
-  if (!bytes) return failure_of(bytes);
-  if (bytes->empty() || bytes->size() % sizeof(uint32_t) != 0) {
-    return fail("invalid SPIR-V: {} bytes are not a module of whole words", bytes->size());
-  }
-  Words words(bytes->size() / sizeof(uint32_t));
-  std::memcpy(words.data(), bytes->data(), bytes->size());
-  return words;
-}
-
 Result<void> optimize_file(const Request& request, const std::string& input, const std::string& output,
                            const PassObserver& observer) {
-  const Result<Words> words = read_words(input);
-  if (!words) return failure_of(words);
+  const Result<std::string> content = read_file(input);
+  if (!content) return failure_of(content);
+  const Result<Words> words = words_of(*content);
+  if (!words) return fail("invalid SPIR-V: {}", words.error().message);
   const Result<Binary> binary = run_backend(*words, request.options, observer);
   if (!binary) return failure_of(binary);
   if (binary->unoptimized_because.empty()) {
@@ -49,7 +39,7 @@ Result<void> optimize_file(const Request& request, const std::string& input, con
     fmt::print(stderr, "{}: warning: left unoptimized: {}\n", input, binary->unoptimized_because);
   }
   const std::span bytes = std::as_bytes(std::span(binary->words));
-  return replace_file(output, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+  return write_file_or_print(output, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
 }
 
 /// With several inputs, or when the output is a folder, each result keeps its input's file name.
@@ -74,23 +64,15 @@ Result<std::vector<std::string>> plan_outputs(const Request& request) {
 int optimize_files(const Request& request, PassFlags& passes, unsigned thread_count) {
   const Result<std::vector<std::string>> outputs = plan_outputs(request);
   if (!outputs) return report(outputs.error(), exit_usage);
-  std::atomic<size_t> next = 0;
   std::atomic<int> status = exit_done;
-  const auto work = [&] {
-    for (size_t index = next++; index < request.inputs.size(); index = next++) {
-      const std::string& input = request.inputs[index];
-      if (const Result<void> done = optimize_file(request, input, (*outputs)[index], passes.observer(input));
-          !done) {
-        fmt::print(stderr, "{}: error: {}\n", input, done.error().message);
-        status = exit_failed;
-      }
+  parallel_for(request.inputs.size(), passes.observes() ? 1 : thread_count, [&](size_t at) {
+    const std::string& input = request.inputs[at];
+    if (const Result<void> done = optimize_file(request, input, (*outputs)[at], passes.observer(input));
+        !done) {
+      fmt::print(stderr, "{}: error: {}\n", input, done.error().message);
+      status = exit_failed;
     }
-  };
-  std::vector<std::jthread> helpers(
-      std::min<size_t>(passes.observes() ? 1 : thread_count, request.inputs.size()) - 1);
-  for (std::jthread& helper : helpers) helper = std::jthread(work);
-  work();
-  helpers.clear();
+  });
   passes.print_times();
   return status;
 }
@@ -103,8 +85,8 @@ int run_opt(Arguments& arguments) {
   std::string target;
   bool skip_validation = false;
   arguments.positionals("inputs", request.inputs, "SPIR-V files", Need::required);
-  arguments.option("-o,--output", "OUT", request.output, "The output file, or a folder for several",
-                   Need::required);
+  arguments.option("-o,--output", "OUT", request.output,
+                   "The output file, - for standard output, or a folder for several", Need::required);
   arguments.option("--optimize", "GOAL", level,
                    "performance (the default, also -O), size (-Os) or none (-O0)");
   arguments.flag("-g,--debug", request.options.debug, "Keep names, lines and source text");
@@ -117,7 +99,7 @@ int run_opt(Arguments& arguments) {
   arguments.alias("-Os", "--optimize=size");
   arguments.alias("-O0", "--optimize=none");
   PassFlags passes(arguments, request.options);
-  const CommonFlags flags(arguments);
+  const CommonFlags flags(arguments, {"--jobs", "--strict"});
   if (const std::optional<int> status = arguments.parse()) return *status;
 
   Result<void> known = passes.check();

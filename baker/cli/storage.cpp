@@ -64,8 +64,12 @@ Result<cache::Trust> trust_of(const config::Settings& settings, const SharingFla
     trust.own_key = std::move(*key);
   }
   std::vector<std::string> texts = settings.trusted_keys;
-  for (const std::string& each : flags.trusted)
-    texts.push_back(stamp_of(each) ? read_file(each).value_or("") : each);
+  for (const std::string& each : flags.trusted) {
+    // A key has a colon. Without one it is a path, also when it is mistyped.
+    const Result<std::string> text = stamp_of(each) || !each.contains(':') ? read_file(each) : each;
+    if (!text) return fail("--trust takes a public key or its file: {}", text.error().message);
+    texts.push_back(*text);
+  }
   for (const std::string& text : texts) {
     Result<cache::PublicKey> key = cache::PublicKey::parse(text);
     if (!key) return fail("cannot read trusted key {}: {}", trust.keys.size() + 1, key.error().message);
@@ -106,8 +110,6 @@ SharingFlags::SharingFlags(Arguments& arguments) {
 Result<cache::SharingOptions> sharing_options(const SharingFlags& flags) {
   return options_of(config::read_settings(), flags);
 }
-
-void print_warning(const std::string& message) { fmt::print(stderr, "baker: warning: {}\n", message); }
 
 Result<Storage> Storage::open(bool no_cache, const std::string& cache_flag, const SharingFlags& flags,
                               const cache::Cache::Warn& warn) {

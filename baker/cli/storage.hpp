@@ -26,8 +26,6 @@ struct SharingFlags {
 /// Reads the keys and the secrets too. A failure is a wrong call.
 Result<cache::SharingOptions> sharing_options(const SharingFlags& flags);
 
-void print_warning(const std::string& message);
-
 struct Storage {
   std::unique_ptr<cache::Cache> cache;      ///< Null when there is to be none.
   std::unique_ptr<cache::Sharing> sharing;  ///< Likewise.

@@ -6,7 +6,7 @@
 namespace baker::cli {
 
 int run_task(Arguments& arguments) {
-  CommonFlags flags(arguments);
+  CommonFlags flags(arguments, {"--job-timeout", "--job-memory"});
   farm::TaskRequest request;
   arguments.positional("FOLDER", request.folder, "The bake's staging folder", Need::required);
   arguments.positional("ARRAY", request.array, "The name of its list of shards", Need::required);

@@ -4,6 +4,7 @@ find_package(OpenSSL REQUIRED)
 add_subdirectory(page)
 
 add_library(baker_daemon STATIC
+  address.cpp
   address_file.cpp
   board.cpp
   check.cpp

@@ -4,6 +4,7 @@
 
 #include "support/json_text.hpp"
 #include "support/secrets.hpp"
+#include "support/system.hpp"
 
 namespace baker::daemon {
 

@@ -22,12 +22,8 @@ Result<config::Permutation> successor(const config::Shader& before, uint64_t ind
 }
 
 std::string naming_members(const config::Shader& shader, uint64_t index) {
-  std::string axes;
-  for (const config::Axis& axis : shader.axes) {
-    axes +=
-        (axes.empty() ? "" : ", ") + json_string(axis.name) + ": " + json_string(axis.value_in(index).name);
-  }
-  return fmt::format(R"("shader": {}, "index": {}, "axes": {{{}}})", json_string(shader.name), index, axes);
+  return fmt::format(R"("shader": {}, "index": {}, "axes": {})", json_string(shader.name), index,
+                     engine::values_json(shader, index));
 }
 
 }  // namespace
@@ -39,7 +35,7 @@ Board::Cell& Board::Row::cell(const config::Permutation& permutation) {
 }
 
 State Board::Row::state(const Cell& cell) const {
-  if (cell.ticket <= outdated) return State::waiting;
+  if (cell.ticket <= last_outdated_ticket) return State::waiting;
   return cell.failed && !cell.not_checkable ? State::failed : cell.messages ? State::warned : State::baked;
 }
 
@@ -56,15 +52,14 @@ void Board::wake_the_baker() {
 void Board::adopt(const LiveProject::Snapshot& snapshot) {
   const std::scoped_lock lock(mutex_);
   if (project_) {
-    std::vector<engine::Problem> problems;
-    for (const Diagnostic& each : snapshot.diagnostics) problems.push_back({each});
+    const std::vector<engine::Problem> problems = engine::as_problems(snapshot.diagnostics);
     events_.publish("manifest", fmt::format(R"({{"valid": {}, "diagnostics": {}}})",
                                             !has_errors(snapshot.diagnostics), engine::to_json(problems)));
   }
   if (snapshot.project == project_) return;
   std::map<std::string, Row> rows;
   for (const config::Shader& shader : snapshot.project->shaders) {
-    Row& row = rows[shader.name] = {.shader = &shader, .outdated = tickets_};
+    Row& row = rows[shader.name] = {.shader = &shader, .last_outdated_ticket = tickets_};
     Row& old = rows_[shader.name];
     for (auto& [index, cell] : old.cells) {
       const Result<config::Permutation> permutation = successor(*old.shader, index, shader);
@@ -86,7 +81,7 @@ void Board::outdate(const std::string& shader) {
 }
 
 void Board::outdate(Row& row) {
-  row.outdated = tickets_;
+  row.last_outdated_ticket = tickets_;
   row.files = {};
   row.source_lines.clear();
   wake_the_baker();
@@ -105,7 +100,7 @@ Board::Row* Board::row_for(const ProjectPointer& project, const config::Shader& 
 
 bool Board::is_outdated(const Ticket& ticket, const config::Shader& shader) const {
   const std::scoped_lock lock(mutex_);
-  return ticket.project != project_ || ticket.number <= rows_.at(shader.name).outdated;
+  return ticket.project != project_ || ticket.number <= rows_.at(shader.name).last_outdated_ticket;
 }
 
 void Board::list(const Ticket& ticket, const engine::Selection& selection) {
@@ -124,7 +119,7 @@ void Board::note_inputs(const Ticket& ticket, const config::Shader& shader,
                         std::span<const engine::KnownFile> files) {
   const std::scoped_lock lock(mutex_);
   Row* row = row_for(ticket.project, shader);
-  if (row == nullptr || ticket.number <= row->outdated) return;
+  if (row == nullptr || ticket.number <= row->last_outdated_ticket) return;
   const SeenFiles::News news = row->files.add(files);
   if (news == SeenFiles::News::other_content) outdate(*row);
   if (news == SeenFiles::News::more_files && listeners_.more_files) listeners_.more_files();
@@ -134,7 +129,7 @@ void Board::note_complete(const Ticket& ticket, const config::Shader& shader,
                           std::vector<Diagnostic> warnings) {
   const std::scoped_lock lock(mutex_);
   if (Row* row = row_for(ticket.project, shader)) {
-    row->completed = ticket.number;
+    row->last_whole_ticket = ticket.number;
     row->warnings = std::move(warnings);
   }
 }
@@ -217,7 +212,7 @@ std::vector<const config::Shader*> Board::incomplete(const Ticket& ticket) const
   std::vector<const config::Shader*> shaders;
   for (const config::Shader& shader : project_->shaders) {
     const Row& row = rows_.at(shader.name);
-    if (row.completed <= row.outdated) shaders.push_back(&shader);
+    if (row.last_whole_ticket <= row.last_outdated_ticket) shaders.push_back(&shader);
   }
   return shaders;
 }

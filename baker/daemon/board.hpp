@@ -114,9 +114,9 @@ class Board {
   struct Row {
     const config::Shader* shader = nullptr;
     std::map<uint64_t, Cell> cells;
-    uint64_t outdated = 0;                                   ///< The last ticket that is.
+    uint64_t last_outdated_ticket = 0;
     SeenFiles files;                                         ///< Of the later tickets.
-    uint64_t completed = 0;                                  ///< The ticket of the latest whole bake.
+    uint64_t last_whole_ticket = 0;                          ///< Of the latest bake of all its permutations.
     std::vector<Diagnostic> warnings;                        ///< About the manifest, from that bake.
     mutable std::map<Diagnostic, std::string> source_lines;  ///< So that a file is read once for each.
 

@@ -32,8 +32,7 @@ std::vector<std::string> inputs_of_failures(const config::Project& project, cons
 }
 
 Response refuse_for(const std::vector<Diagnostic>& manifest_messages) {
-  std::vector<engine::Problem> problems;
-  for (const Diagnostic& each : manifest_messages) problems.push_back({each});
+  const std::vector<engine::Problem> problems = engine::as_problems(manifest_messages);
   return json(
       fmt::format(R"({{"error": "the manifest has errors", "diagnostics": {}}})", engine::to_json(problems)),
       422);

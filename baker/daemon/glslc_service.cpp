@@ -75,7 +75,7 @@ GlslcService::~GlslcService() {
 std::shared_ptr<cache::Cache> GlslcService::cache_at(const std::string& path) {
   const uint64_t inode = stamp_of(path).value_or(FileStamp{}).inode;
   const std::scoped_lock lock(mutex_);
-  if (!cache_ || cache_->path() != path || cache_inode_ != inode || cache_->activity().faults != 0)
+  if (!cache_ || cache_->path() != path || cache_inode_ != inode || cache_->faults() != 0)
     cache_ = std::make_shared<cache::Cache>(path, nullptr, cache::Repairs::no);
   cache_inode_ = inode;
   return cache_;

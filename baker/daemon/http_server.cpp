@@ -17,7 +17,6 @@
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http/parser.hpp>
 #include <boost/beast/http/string_body.hpp>
-#include <charconv>
 #include <set>
 
 #include "cache/sealed_entry.hpp"
@@ -364,29 +363,6 @@ class AsioServer final : public HttpServer {
 };
 
 }  // namespace
-
-bool is_numeric_host(const std::string& host) {
-  error_code not_numeric;
-  asio::ip::make_address(host, not_numeric);
-  return !not_numeric;
-}
-
-Result<Address> Address::parse(const std::string& text) {
-  const size_t colon = text.rfind(':');
-  Address address{text.substr(0, colon)};
-  const char* last = text.data() + text.size();
-  const auto [end, fault] = std::from_chars(text.data() + (colon + 1), last, address.port);
-  if (colon == text.npos || fault != std::errc() || end != last) {
-    return fail("'{}' is not HOST:PORT, such as 127.0.0.1:8080", text);
-  }
-  std::string& host = address.host;
-  if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
-  if (host == "localhost") host = "127.0.0.1";
-  if (!is_numeric_host(host)) return fail("'{}' is neither a numeric address nor localhost", host);
-  return address;
-}
-
-bool Address::is_loopback() const { return asio::ip::make_address(host).is_loopback(); }
 
 Result<std::unique_ptr<HttpServer>> HttpServer::listen(const ServerOptions& options) {
   std::optional<asio::ssl::context> tls;

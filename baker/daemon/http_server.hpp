@@ -1,4 +1,4 @@
-// An HTTP/1.1 server, with or without TLS. It keeps Boost, which is slow to compile, in one file.
+// An HTTP/1.1 server, with or without TLS. It keeps Beast, which is slow to compile, in one file.
 #pragma once
 
 #include <chrono>
@@ -7,21 +7,11 @@
 #include <memory>
 #include <string>
 
+#include "baker/daemon/address.hpp"
 #include "baker/daemon/http.hpp"
 #include "support/result.hpp"
 
 namespace baker::daemon {
-
-struct Address {
-  std::string host;  ///< Numeric.
-  uint16_t port = 0;
-
-  /// From "127.0.0.1:8080", "[::1]:8080" or "localhost:8080".
-  static Result<Address> parse(const std::string& text);
-  bool is_loopback() const;
-};
-
-bool is_numeric_host(const std::string& host);
 
 struct ServerOptions {
   Address address;

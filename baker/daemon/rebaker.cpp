@@ -156,7 +156,7 @@ void Rebaker::bake_incomplete(const Board::Ticket& ticket, const engine::Control
     engine::ShaderReport& shader = report.shaders[at];
     if (std::ranges::count(shader.outcomes, engine::Origin::unfinished, &engine::Outcome::origin) != 0)
       continue;
-    board_.note_complete(ticket, *selections[at].shader, std::move(shader.axis_warnings));
+    board_.note_complete(ticket, *selections[at].shader, std::move(shader.source_warnings));
   }
   if (report.cancelled) return;
   engine::Counts& counts = report.counts;

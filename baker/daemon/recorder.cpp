@@ -1,7 +1,7 @@
 #include "baker/daemon/recorder.hpp"
 
 #include "baker/engine/results.hpp"
-#include "compiler/spirv/reflection.hpp"
+#include "compiler/reflect/reflection.hpp"
 
 namespace baker::daemon {
 namespace {

@@ -8,7 +8,7 @@
 #include "baker/daemon/shared_cache.hpp"
 #include "baker/daemon/status.hpp"
 #include "baker/output/shader_json.hpp"
-#include "compiler/spirv/reflection.hpp"
+#include "compiler/reflect/reflection.hpp"
 #include "config/words.hpp"
 #include "support/json_text.hpp"
 #include "support/secrets.hpp"

@@ -26,12 +26,11 @@ Response put_shared_entry(cache::Cache& cache, const cache::Trust& trust, const 
   if (!key) return refusal(400, "a key is 32 hexadecimal digits");
   const Result<cache::WholeEntry> whole = cache::unseal(sealed, *key, nullptr);
   if (!whole) return refusal(400, "the entry is " + whole.error().message);
-  const uint64_t faults = cache.activity().faults;
+  const uint64_t faults = cache.faults();
   cache.remember({{{memo_of(*key), sealed}}});
   if (trust.accepts(whole->entry.signer)) cache.store({{whole->view()}});
   cache.keep_within_limit();
-  return cache.activity().faults == faults ? Response{.status = 201}
-                                           : refusal(507, "the cache could not store it");
+  return cache.faults() == faults ? Response{.status = 201} : refusal(507, "the cache could not store it");
 }
 
 }  // namespace baker::daemon

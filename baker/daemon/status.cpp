@@ -6,8 +6,7 @@ namespace baker::daemon {
 
 std::string status_json(Daemon& daemon) {
   const LiveProject::Snapshot manifest = daemon.project.current();
-  std::vector<engine::Problem> of_manifest;
-  for (const Diagnostic& each : manifest.diagnostics) of_manifest.push_back({each});
+  const std::vector<engine::Problem> of_manifest = engine::as_problems(manifest.diagnostics);
   // The state comes first, so that the figures of an idle daemon are final.
   const Progress progress = daemon.rebaker->progress();
   const Board::Totals totals = daemon.board.totals();
@@ -22,7 +21,7 @@ std::string status_json(Daemon& daemon) {
       totals.permutations, daemon.engine.front_end_runs(), totals.failed, totals.not_checkable,
       engine::to_json(daemon.board.problems()), json_string(manifest.project->manifest),
       !has_errors(manifest.diagnostics), engine::to_json(of_manifest), totals.hits, totals.misses,
-      daemon.cache.activity().faults, remote.hits, remote.refused, remote.uploaded);
+      daemon.cache.faults(), remote.hits, remote.refused, remote.uploaded);
 }
 
 std::string permutations_json(const Board& board, const config::Shader& shader) {
@@ -55,7 +54,7 @@ std::string metrics_text(const Daemon& daemon, const Traffic& traffic) {
   add("compiles_total", daemon.engine.front_end_runs(), "Runs of the front end.");
   add("cache_hits_total", totals.hits, "Outdated permutations that needed no compile.");
   add("cache_misses_total", totals.misses, "Outdated permutations that needed one.");
-  add("cache_faults_total", daemon.cache.activity().faults, "Cache operations that met damage or failed.");
+  add("cache_faults_total", daemon.cache.faults(), "Cache operations that met damage or failed.");
   const cache::SharingCounts remote = daemon.sharing.counts();
   add("remote_hits_total", remote.hits, "Entries taken from a remote.");
   add("remote_refused_total", remote.refused, "Entries of a remote that were damaged or not trusted.");

@@ -107,18 +107,24 @@ class Batch {
   /// What the cache holds plays no part, so every machine splits alike.
   void keep_own_share(const Shard& shard) {
     std::vector<Program> programs(units_.count);
+    std::vector<std::shared_ptr<const SourceSummary>> summaries(units_.count);
     for_each(units_.count, [&](size_t at) {
       const Unit unit = units_.make(at);
-      const std::shared_ptr<const SourceSummary> summary = preprocessor_.summarize(unit.source, unit.options);
-      programs[at] = {summary->token_count, compile_key(summary->token_hash, unit.options, {})};
+      summaries[at] = preprocessor_.summarize(unit.source, unit.options);
+      programs[at] = {summaries[at]->token_count, compile_key(summaries[at]->token_hash, unit.options, {})};
     });
     const std::vector<uint32_t> owners = deal(programs, shard.count);
     std::erase_if(next_round_, [&](const Attempt& each) { return owners[each.unit] != shard.index; });
     for (size_t at = 0; at < units_.count; ++at) {
       if (owners[at] == shard.index) continue;
-      for (const size_t position : units_.make(at).positions) {
-        result_.outcomes[position].origin = Origin::left_out;
-        ++done_;
+      if (!summaries[at]) continue;  // It was cancelled.
+      const OpenUnit open{{at}, units_.make(at), summaries[at].get()};
+      for (size_t variant = 0; variant < open.unit.variants.size(); ++variant, ++done_) {
+        // Its key tells the output folder whether a file from that other shard is still right.
+        const Hash key = open.key(open.unit.variants[variant], false);
+        result_.outcomes[open.unit.positions[variant]] = {
+            .origin = Origin::left_out,
+            .key = results_.find(key) ? key : open.key(open.unit.variants[variant], true)};
       }
     }
   }

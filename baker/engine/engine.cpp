@@ -5,9 +5,9 @@
 #include <map>
 #include <set>
 
-#include "baker/engine/axis_warnings.hpp"
 #include "baker/engine/batch.hpp"
 #include "baker/engine/shader_units.hpp"
+#include "baker/engine/source_warnings.hpp"
 #include "support/serialize.hpp"
 
 namespace baker::engine {
@@ -94,11 +94,11 @@ ShaderReport report_on(const config::Project& project, const ShaderUnits& units,
   const auto& [shader, permutations] = *units.selection;
   const auto outcomes = std::span(result.outcomes).subspan(units.first_position, permutations.size());
   const auto summaries = std::span(result.summaries).subspan(units.first_unit, units.groups.size());
-  return {
-      .outcomes = {outcomes.begin(), outcomes.end()},
-      .problems = find_problems(project, *shader, permutations, outcomes),
-      .axis_warnings = find_axis_warnings(project, *units.selection, units.macro_names, summaries, outcomes),
-      .inputs = inputs_of(summaries, files)};
+  return {.outcomes = {outcomes.begin(), outcomes.end()},
+          .problems = find_problems(project, *shader, permutations, outcomes),
+          .source_warnings =
+              find_source_warnings(project, *units.selection, units.macro_names, summaries, outcomes),
+          .inputs = inputs_of(summaries, files)};
 }
 
 Counts count(const BatchResult& result) {
@@ -110,6 +110,20 @@ Counts count(const BatchResult& result) {
     counts.not_checkable += outcome.not_checkable ? 1 : 0;
   }
   return counts;
+}
+
+Result<std::vector<const config::Shader*>> find_shaders(const config::Project& project,
+                                                        const std::vector<std::string>& names) {
+  std::set<const config::Shader*> found;  // Their addresses are in the manifest's order.
+  for (const std::string& name : names) {
+    const Result<const config::Shader*> shader = project.find_shader(name);
+    if (!shader) return failure_of(shader);
+    found.insert(*shader);
+  }
+  if (names.empty()) {
+    for (const config::Shader& shader : project.shaders) found.insert(&shader);
+  }
+  return std::vector(found.begin(), found.end());
 }
 
 struct KeepBytes : BinarySink {
@@ -136,24 +150,10 @@ Result<std::vector<Selection>> select_shaders(const config::Project& project,
   return selections;
 }
 
-Result<std::vector<const config::Shader*>> find_shaders(const config::Project& project,
-                                                        const std::vector<std::string>& names) {
-  std::set<const config::Shader*> found;  // Their addresses are in the manifest's order.
-  for (const std::string& name : names) {
-    const Result<const config::Shader*> shader = project.find_shader(name);
-    if (!shader) return failure_of(shader);
-    found.insert(*shader);
-  }
-  if (names.empty()) {
-    for (const config::Shader& shader : project.shaders) found.insert(&shader);
-  }
-  return std::vector(found.begin(), found.end());
-}
-
 std::vector<Problem> Report::problems() const {
   std::vector<Problem> all;
   for (const ShaderReport& shader : shaders) {
-    for (const Diagnostic& warning : shader.axis_warnings) all.push_back({warning});
+    for (const Diagnostic& warning : shader.source_warnings) all.push_back({warning});
     all.insert(all.end(), shader.problems.begin(), shader.problems.end());
   }
   return merge_problems(std::move(all));

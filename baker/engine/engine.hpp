@@ -52,19 +52,15 @@ struct Selection {
   std::vector<config::Permutation> permutations;
 };
 
-/// The named shaders, or all when `names` is empty, in the manifest's order.
-Result<std::vector<const config::Shader*>> find_shaders(const config::Project& project,
-                                                        const std::vector<std::string>& names);
-
-/// Every permutation of those.
+/// Every permutation of the named shaders, or of all when `names` is empty, in the manifest's order.
 Result<std::vector<Selection>> select_shaders(const config::Project& project,
                                               const std::vector<std::string>& names = {});
 
 struct ShaderReport {
   std::vector<Outcome> outcomes;  ///< In the order of the selection.
   std::vector<Problem> problems;
-  /// Mistakes in the manifest's axes. They hold only when the selection was the whole shader.
-  std::vector<Diagnostic> axis_warnings;
+  /// Where the manifest and the source disagree. They hold only when the selection was the whole shader.
+  std::vector<Diagnostic> source_warnings;
   std::vector<KnownFile> inputs;  ///< Every path that was read or looked for in vain.
 };
 
@@ -104,7 +100,7 @@ class Engine {
   /// A binary or a reflection by its hash, as soon as an outcome names it. Empty if the cache has lost it.
   std::optional<std::string> read(const Hash& content);
 
-  /// The same for a file outside any project. It gives no reflection, and no `inputs`: the summary of
+  /// One binary of a file outside any project. It gives no reflection, and no `inputs`: the summary of
   /// `request` has them.
   Single compile(Preprocessor& preprocessor, const SourceRequest& request, const CompileOptions& options,
                  const Variant& variant = {});

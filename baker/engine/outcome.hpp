@@ -83,6 +83,14 @@ enum class Priority : uint8_t {
 struct JobLimits {
   std::chrono::milliseconds time = std::chrono::minutes(2);
   uint64_t memory_bytes = uint64_t{4} << 30;
+
+  /// The usual ones, but for those that flags give.
+  static JobLimits chosen(std::optional<uint32_t> seconds, std::optional<uint32_t> mebibytes) {
+    JobLimits limits;
+    if (seconds) limits.time = std::chrono::seconds(*seconds);
+    if (mebibytes) limits.memory_bytes = uint64_t{*mebibytes} << 20;
+    return limits;
+  }
 };
 
 /// One of several bakes that share the distinct compiles among them.

@@ -66,13 +66,16 @@ std::string to_string(const Affected& affected) {
                             affected.count > affected.labels.size() ? ", ..." : "");
 }
 
+std::string to_json(const std::vector<config::AxisChoice>& choices) {
+  std::string members;
+  for (const config::AxisChoice& choice : choices)
+    members += (members.empty() ? "" : ", ") + json_string(choice.axis) + ": " + json_string(choice.value);
+  return '{' + members + '}';
+}
+
 std::string to_json(const Affected& affected) {
-  std::string shared;
-  for (const config::AxisChoice& choice : affected.shared) {
-    shared += (shared.empty() ? "" : ", ") + json_string(choice.axis) + ": " + json_string(choice.value);
-  }
-  return fmt::format(R"({{"shader": {}, "permutations": {}, "of": {}, "shared": {{{}}}{}}})",
-                     json_string(affected.shader), affected.count, affected.total, shared,
+  return fmt::format(R"({{"shader": {}, "permutations": {}, "of": {}, "shared": {}{}}})",
+                     json_string(affected.shader), affected.count, affected.total, to_json(affected.shared),
                      affected.labels.empty() ? "" : R"(, "labels": )" + json_strings(affected.labels));
 }
 
@@ -152,6 +155,30 @@ std::string to_json(std::span<const Problem> problems) {
         json_string(diagnostic.message), json_list(hits), more));
   }
   return json_list(items);
+}
+
+std::string check_members_json(const Counts& counts, std::span<const Problem> problems) {
+  return fmt::format(
+      R"("permutations": {}, "compiled": {}, "passed": {}, "failed": {}, "not_checkable": {}, "diagnostics": {})",
+      counts.permutations, counts.compiled, counts.permutations - counts.failed,
+      counts.failed - counts.not_checkable, counts.not_checkable, to_json(problems));
+}
+
+std::vector<Problem> as_problems(std::span<const Diagnostic> diagnostics) {
+  std::vector<Problem> problems;
+  for (const Diagnostic& each : diagnostics) problems.push_back({each});
+  return problems;
+}
+
+bool has_error(std::span<const Problem> problems) {
+  return std::ranges::any_of(problems,
+                             [](const Problem& each) { return each.diagnostic.severity == Severity::error; });
+}
+
+std::string values_json(const config::Shader& shader, uint64_t index) {
+  std::vector<config::AxisChoice> choices;
+  for (const config::Axis& axis : shader.axes) choices.push_back({axis.name, axis.value_in(index).name});
+  return to_json(choices);
 }
 
 }  // namespace baker::engine

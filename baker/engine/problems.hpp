@@ -33,6 +33,11 @@ std::vector<Problem> find_problems(const config::Project& project, const config:
                                    std::span<const config::Permutation> permutations,
                                    std::span<const Outcome> outcomes);
 
+/// For messages that are about no permutation.
+std::vector<Problem> as_problems(std::span<const Diagnostic> diagnostics);
+
+bool has_error(std::span<const Problem> problems);
+
 /// Joins the problems that several shaders have in common.
 std::vector<Problem> merge_problems(std::vector<Problem> problems);
 
@@ -43,5 +48,10 @@ std::string whom_it_hits(const Problem& problem);
 
 /// A JSON list, as `baker bake --json` prints it.
 std::string to_json(std::span<const Problem> problems);
+
+/// The members of the JSON object of a check.
+std::string check_members_json(const Counts& counts, std::span<const Problem> problems);
+/// A JSON object with the value of each axis.
+std::string values_json(const config::Shader& shader, uint64_t index);
 
 }  // namespace baker::engine

@@ -22,9 +22,7 @@ Result<std::optional<FileContent>> ProjectFiles::read(const std::string& path) {
   std::error_code error;
   if (!std::filesystem::is_regular_file(resolved, error))
     return fail("cannot read {}: it is not a regular file", resolved);
-  if (stamp->size > max_source_bytes)
-    return fail("the file is larger than the limit of {} MiB", max_source_bytes >> 20);
-  Result<std::string> bytes = read_file(resolved);
+  Result<std::string> bytes = read_file(resolved, max_source_bytes);
   if (!bytes) return failure_of(bytes);
   FileContent content{std::move(*bytes), std::filesystem::canonical(resolved, error)};
   if (error) return fail("cannot read {}: {}", resolved, error.message());

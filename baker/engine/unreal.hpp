@@ -14,7 +14,4 @@ bool recast_as_not_checkable(std::vector<Diagnostic>& messages);
 /// For those who only check: turns these errors into notes.
 std::vector<Problem> excuse_not_checkable(std::vector<Problem> problems);
 
-/// The members of a JSON object that tells the three outcomes apart.
-std::string check_members_json(const Counts& counts, std::span<const Problem> problems);
-
 }  // namespace baker::engine

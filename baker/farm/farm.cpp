@@ -52,7 +52,7 @@ Result<std::unique_ptr<Farm>> Farm::open(FarmOptions options) {
 Farm::Farm(FarmOptions options, std::string folder, Descriptor lock)
     : options_(std::move(options)), staging_(std::move(folder)), lock_(std::move(lock)) {
   staging_.remove_unfinished();
-  for (const std::string& shard : staging_.shards_with_results()) take_in(shard);
+  for (const std::string& shard : staging_.shards_with_results()) take_in(shard, Results::resumed);
 }
 
 Farm::~Farm() {
@@ -98,9 +98,12 @@ bool Farm::run(const Job& job, Result<JobResult>& result) {
   return true;
 }
 
-bool Farm::take_in(const std::string& shard) {
+bool Farm::take_in(const std::string& shard, Results kind) {
   const Result<std::vector<JobOutcome>> results = staging_.read_results(shard);
-  for (size_t at = 0; results && at < results->size(); ++at) places_[(*results)[at].job] = {shard, at};
+  for (size_t at = 0; results && at < results->size(); ++at) {
+    // A job that crashed or passed a limit gets another chance, perhaps with a higher one.
+    if (kind == Results::fresh || (*results)[at].result) places_[(*results)[at].job] = {shard, at};
+  }
   return results.has_value();
 }
 

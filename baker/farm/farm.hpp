@@ -52,7 +52,8 @@ class Farm : public engine::OtherWorkers {
   void close_shard();
   Result<void> run_on_nodes(std::vector<Shard> shards, const engine::Control& control);
   Result<void> run_array(std::vector<Shard>& open, uint64_t total, const engine::Control& control);
-  bool take_in(const std::string& shard);
+  enum class Results : bool { fresh, resumed };
+  bool take_in(const std::string& shard, Results kind = Results::fresh);
   bool exclude_refusing_nodes();
 
   const FarmOptions options_;

@@ -4,8 +4,8 @@
 
 #include "baker/glslc/shortcut.hpp"
 #include "support/messages.hpp"
-#include "support/secrets.hpp"
 #include "support/serialize.hpp"
+#include "support/system.hpp"
 
 namespace baker::glslc {
 namespace {
@@ -37,8 +37,7 @@ std::optional<Compiled> answer_without_compiler(const Task& task, cache::Cache& 
                                                 const std::string& baker) {
   const std::optional<Hash> shortcut = shortcut_for(task, baker);
   if (std::optional<Compiled> known = shortcut ? take_shortcut(cache, *shortcut) : std::nullopt) return known;
-  if (task.mode > Mode::assemble || !task.is_self_contained() || cache.activity().faults != 0)
-    return std::nullopt;
+  if (task.mode > Mode::assemble || !task.is_self_contained() || cache.faults() != 0) return std::nullopt;
 
   const std::string folder = socket_folder();
   const std::string prefix = program_name(baker).hex();

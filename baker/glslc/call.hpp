@@ -1,8 +1,7 @@
-// glslc's command line. Nothing here needs the compiler, so that baker-glslc can do without it.
+// What a call of glslc asks for. Nothing here needs the compiler, so that baker-glslc can do without it.
 #pragma once
 
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -48,6 +47,8 @@ struct Recipe {
   std::vector<StageBindings> bindings = std::vector<StageBindings>(std::size(stage_names));
   Variant variant;
   bool strict = false;
+  std::optional<uint32_t> job_seconds;
+  std::optional<uint32_t> job_mebibytes;
 
   CompileOptions options_for(const Input& input, Stage stage) const;
 };
@@ -59,9 +60,10 @@ struct Task {
   Input input;
   Recipe recipe;
 
-  /// Whether it needs neither the caller's standard input nor its PATH.
+  /// Whether it needs none of the caller's own: standard input, PATH or limits.
   bool is_self_contained() const {
-    return input.path != "-" && !recipe.options_for(input, Stage{}).runs_program();
+    return input.path != "-" && !recipe.job_seconds && !recipe.job_mebibytes &&
+           !recipe.options_for(input, Stage{}).runs_program();
   }
 };
 
@@ -81,9 +83,6 @@ struct Call {
   Task task_for(const Input& input) const;
 };
 
-/// The names of limits, passes and lowerings are not checked here.
-Result<Call> parse_call(std::span<const std::string> words);
-
-std::string help_text();
+std::optional<Stage> stage_by_extension(std::string_view path);
 
 }  // namespace baker::glslc

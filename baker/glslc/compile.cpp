@@ -1,12 +1,12 @@
 #include "baker/glslc/compile.hpp"
 
 #include <algorithm>
-#include <cstdio>
 #include <filesystem>
 
 #include "compiler/frontend/front_end.hpp"
 #include "compiler/frontend/glslang_limits.hpp"
 #include "compiler/spirv/tools.hpp"
+#include "support/files.hpp"
 
 namespace baker::glslc {
 namespace {
@@ -17,10 +17,9 @@ class InputFiles : public engine::ProjectFiles {
 
   Result<std::optional<FileContent>> read(const std::string& path) override {
     if (path != standard_input_name) return ProjectFiles::read(path);
-    FileContent content{.identity = path};
-    for (int c = 0; (c = std::getchar()) != EOF;) content.bytes += static_cast<char>(c);
-    if (std::ferror(stdin)) return fail("cannot read standard input");
-    return content;
+    Result<std::string> bytes = read_standard_input(max_source_bytes);
+    if (!bytes) return failure_of(bytes);
+    return FileContent{std::move(*bytes), path};
   }
 };
 
@@ -30,7 +29,8 @@ Result<void> check_names(const CompileOptions& options) {
       return fail("--lower: there is no '{}'", name);
   }
   for (const std::string& name : options.backend.skip_passes) {
-    if (std::ranges::count(pass_names(), name) == 0) return fail("--skip-pass: there is no '{}'", name);
+    if (name != "all" && std::ranges::count(pass_names(), name) == 0)
+      return fail("--skip-pass: there is no '{}'", name);
   }
   for (const ResourceLimit& limit : options.front.limits) {
     if (std::ranges::count(usual_limits(), limit.name, &ResourceLimit::name) == 0)

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "baker/engine/engine.hpp"
-#include "baker/glslc/outputs.hpp"
+#include "baker/glslc/call.hpp"
+#include "baker/glslc/compiled.hpp"
 
 namespace baker::glslc {
 

@@ -1,6 +1,8 @@
 // baker-glslc. Loading the compiler takes longer than a cache hit does, so this program is built without it.
 // Whatever it cannot answer by a shortcut or through a daemon, `baker glslc` does in its place.
 #include "baker/glslc/ask_daemon.hpp"
+#include "baker/glslc/command_line.hpp"
+#include "baker/glslc/outputs.hpp"
 #include "cache/location.hpp"
 #include "support/process.hpp"
 #include "support/system.hpp"
@@ -10,6 +12,9 @@ namespace {
 
 /// The exit status, if the call is answered.
 std::optional<int> answer(std::span<const std::string> words, const std::string& baker) {
+  // That file may be a pipe, which can be read only once.
+  if (std::ranges::any_of(words, [](const std::string& word) { return word.starts_with("-flimit-file"); }))
+    return std::nullopt;
   const Result<Call> call = parse_call(words);
   if (!call) return report(call.error());
   if (call->no_cache || call->inputs.size() != 1) return std::nullopt;

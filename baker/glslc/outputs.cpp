@@ -1,6 +1,5 @@
 #include "baker/glslc/outputs.hpp"
 
-#include <algorithm>
 #include <cstdio>
 #include <filesystem>
 
@@ -32,14 +31,6 @@ Result<std::string> escape_for_make(std::string_view path) {
   return escaped;
 }
 
-Result<void> write_output(const std::string& path, std::string_view content) {
-  if (path != "-") return replace_file(path, content);
-  if (std::fwrite(content.data(), 1, content.size(), stdout) != content.size()) {
-    return fail("cannot write to standard output");
-  }
-  return {};
-}
-
 uint32_t word_at(std::string_view binary, size_t position) {
   uint32_t word = 0;
   binary.copy(reinterpret_cast<char*>(&word), sizeof word, position * sizeof word);
@@ -55,16 +46,6 @@ std::string as_numbers(std::string_view binary, Format format) {
 
 }  // namespace
 
-std::optional<Stage> stage_by_extension(std::string_view path) {
-  const size_t dot = path.rfind('.');
-  return dot == std::string_view::npos ? std::nullopt : parse_name<Stage>(stage_names, path.substr(dot + 1));
-}
-
-bool Compiled::is_current() {
-  engine::ProjectFiles now(".");
-  return std::ranges::all_of(inputs, [&](engine::KnownFile& file) { return now.is_unchanged(file); });
-}
-
 int report(const Error& error) {
   fmt::print(stderr, "glslc: error: {}\n", error.message);
   return 1;
@@ -78,6 +59,8 @@ void Outputs::deliver(const Input& input, const Result<Compiled>& compiled) {
 
 Result<void> Outputs::write(const Input& input, const Compiled& compiled) {
   const std::string path = output_path(input);
+  if (std::error_code ignored; call_.output.empty() && std::filesystem::equivalent(path, input.path, ignored))
+    return fail("'{}' would be replaced by its own output; name another with -o", input.path);
   for (const Diagnostic& diagnostic : compiled.diagnostics) {
     // glslc has no such warning, and some builds take any text on standard error for a failure.
     if (diagnostic.severity == Severity::warning &&
@@ -100,7 +83,8 @@ Result<void> Outputs::write(const Input& input, const Compiled& compiled) {
       word_at(compiled.output, bound_word) > *call_.max_id_bound)
     return fail("'{}': its ids go past the bound of {}", input.path, *call_.max_id_bound);
   const Format format = call_.format.value_or(Format::binary);
-  return write_output(path, format == Format::binary ? compiled.output : as_numbers(compiled.output, format));
+  return write_file_or_print(
+      path, format == Format::binary ? compiled.output : as_numbers(compiled.output, format));
 }
 
 std::string Outputs::output_path(const Input& input) const {
@@ -123,7 +107,7 @@ Result<void> Outputs::write_dependencies(const std::string& path, const Input& i
     if (!escaped) return failure_of(escaped);
     if (file != standard_input_name) *rule += ' ' + *escaped;
   }
-  return write_output(path, *rule + '\n');
+  return write_file_or_print(path, *rule + '\n');
 }
 
 int Outputs::finish() const {

@@ -1,23 +1,10 @@
 // What a call prints and writes, with glslc's names, formats and words.
 #pragma once
 
-#include "baker/engine/project_files.hpp"
 #include "baker/glslc/call.hpp"
+#include "baker/glslc/compiled.hpp"
 
 namespace baker::glslc {
-
-/// What became of one input.
-struct Compiled {
-  std::vector<std::string> files;  ///< Those that were read, the input first.
-  std::vector<Diagnostic> diagnostics;
-  std::string output;                     ///< The binary, or the text that the mode asks for.
-  std::vector<engine::KnownFile> inputs;  ///< With the paths that were looked at in vain.
-
-  /// Whether this process sees the same files now.
-  bool is_current();
-};
-
-std::optional<Stage> stage_by_extension(std::string_view path);
 
 /// Prints `glslc: error: ...` and returns the exit status, which is the same for every failure.
 int report(const Error& error);

@@ -40,8 +40,8 @@ void add_front_end_flags(const FrontEndOptions& front, std::vector<std::string>&
 std::vector<std::string> arguments_for(const SourceRequest& request, const CompileOptions& options,
                                        const Variant& variant) {
   const auto& [path, defines, include_dirs, mounts, prune] = request;
-  const auto& [stage, target, entry, auto_bind, auto_locations, warnings, backend, language, compiler,
-               front] = options;
+  const auto& [stage, target, entry, auto_bind, auto_locations, warnings, backend, language, compiler, front,
+               checks_entry_point] = options;
   const auto& [optimize, validation_target, debug, fast_math, preserve_bindings, validate, lower, skip_passes,
                pass_limit, always_inlines] = backend;
   std::vector<std::string> words;

@@ -3,7 +3,8 @@
 // baker-glslc answer without loading the compiler.
 #pragma once
 
-#include "baker/glslc/outputs.hpp"
+#include "baker/glslc/call.hpp"
+#include "baker/glslc/compiled.hpp"
 #include "cache/cache.hpp"
 
 namespace baker::glslc {

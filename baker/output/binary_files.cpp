@@ -2,8 +2,6 @@
 
 #include <filesystem>
 
-#include "support/files.hpp"
-
 namespace baker::output {
 
 namespace fs = std::filesystem;
@@ -12,17 +10,20 @@ bool is_intact(const std::string& path, Written& file) {
   const std::optional<FileStamp> stamp = stamp_of(path);
   if (!stamp) return false;
   if (stamp == file.stamp) return true;
+  if (std::error_code ignored; !fs::is_regular_file(path, ignored))
+    return false;  // To read a pipe would hang.
   const Result<std::string> bytes = read_file(path);
   if (!bytes || hash_bytes(*bytes) != file.content) return false;
   file.stamp = stamp;
   return true;
 }
 
-Result<Written> write_output(const std::string& path, std::string_view bytes, const Hash& content) {
-  if (!replace_file(path, bytes, Link::replace)) {
+Result<Written> write_output(const std::string& path, std::string_view bytes, const Hash& content,
+                             Link link) {
+  if (!replace_file(path, bytes, link)) {
     std::error_code ignored;  // The second try says what is wrong.
     fs::create_directories(fs::path(path).parent_path(), ignored);
-    if (const Result<void> done = replace_file(path, bytes, Link::replace); !done) return failure_of(done);
+    if (const Result<void> done = replace_file(path, bytes, link); !done) return failure_of(done);
   }
   return Written{content, stamp_of(path)};
 }
@@ -50,6 +51,7 @@ bool BinaryWriter::fill(Slot& slot, const Hash& content, std::string_view bytes)
   slot.file = file ? std::optional(*file) : std::nullopt;
   const std::scoped_lock lock(mutex_);
   if (!file && !first_error_) first_error_ = file.error();
+  has_written_ |= file.has_value();
   return file.has_value();
 }
 

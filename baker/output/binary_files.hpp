@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "baker/output/record.hpp"
+#include "support/files.hpp"
 
 namespace baker::output {
 
@@ -16,7 +17,8 @@ namespace baker::output {
 bool is_intact(const std::string& path, Written& file);
 
 /// Makes the folders on the way.
-Result<Written> write_output(const std::string& path, std::string_view bytes, const Hash& content);
+Result<Written> write_output(const std::string& path, std::string_view bytes, const Hash& content,
+                             Link link = Link::replace);
 
 /// Also removes the folders that this leaves empty, short of `folder` itself.
 Result<void> remove_output(const std::string& folder, const std::string& relative);
@@ -43,6 +45,8 @@ class BinaryWriter : public engine::BinarySink {
   const std::optional<Written>& binary_at(size_t position) const { return binaries_[position].file; }
   const std::optional<Written>& reflection_at(size_t position) const { return reflections_[position].file; }
   uint64_t written() const { return written_; }
+  /// A binary or a reflection.
+  bool has_written() const { return has_written_; }
   /// One stands for all, since a full disk would give thousands.
   const std::optional<Error>& first_error() const { return first_error_; }
 
@@ -55,6 +59,7 @@ class BinaryWriter : public engine::BinarySink {
   std::vector<Slot> reflections_;
   std::mutex mutex_;
   std::atomic<uint64_t> written_ = 0;
+  bool has_written_ = false;
   std::optional<Error> first_error_;
 };
 

@@ -1,6 +1,8 @@
 #include "baker/output/bundles.hpp"
 
+#include <algorithm>
 #include <filesystem>
+#include <set>
 
 #include "baker/output/binary_files.hpp"
 #include "baker/output/headers.hpp"
@@ -34,6 +36,32 @@ const uint64_t {1}_pack[] = {{)",
 
 }  // namespace
 
+std::vector<std::string> BundleRequest::paths() const {
+  std::vector<std::string> all = headers;
+  if (!pack.empty()) all.push_back(pack);
+  if (!embed.empty()) all.push_back(embed);
+  return all;
+}
+
+Result<void> check_spares_inputs(const BundleRequest& request, const config::Project& project,
+                                 const Record& record) {
+  std::set<std::string> inputs{project.manifest};
+  for (const ShaderRecord& shader : record.shaders) {
+    for (const engine::KnownFile& input : shader.ingredients.inputs) {
+      if (input.fingerprint) inputs.insert(project.resolve(input.path));
+    }
+  }
+  for (const std::string& path : request.paths()) {
+    const auto is_same = [&](const std::string& input) {
+      std::error_code ignored;
+      return std::filesystem::equivalent(path, input, ignored);
+    };
+    if (std::ranges::any_of(inputs, is_same))
+      return fail("{} is an input of this bake, and is not overwritten", path);
+  }
+  return {};
+}
+
 Result<std::vector<BundleRecord>> write_bundles(const BundleRequest& request, const config::Project& project,
                                                 const Index& index, const std::string& folder) {
   std::vector<std::pair<std::string, std::string>> files;
@@ -52,7 +80,7 @@ Result<std::vector<BundleRecord>> write_bundles(const BundleRequest& request, co
   std::vector<BundleRecord> records;
   for (const auto& [path, bytes] : files) {
     Result<Written> file = Written{hash_bytes(bytes)};
-    if (!is_intact(path, *file)) file = write_output(path, bytes, file->content);
+    if (!is_intact(path, *file)) file = write_output(path, bytes, file->content, Link::follow);
     if (!file) return failure_of(file);
     records.push_back({path, *file});
   }
@@ -63,7 +91,7 @@ void remove_packs(const BundleRequest& request) {
   for (const auto& [path, start] : {std::pair(request.pack, pack_magic), {request.embed, generated_notice}}) {
     std::error_code ignored;
     if (std::filesystem::is_regular_file(path, ignored) && read_file(path).value_or("").starts_with(start))
-      std::filesystem::remove(path, ignored);
+      std::filesystem::remove(std::filesystem::canonical(path, ignored), ignored);  // A link stays.
   }
 }
 

@@ -15,7 +15,12 @@ struct BundleRequest {
   std::string name = "shaders";  ///< The namespace, and the prefix of names in C.
 
   bool empty() const { return pack.empty() && embed.empty() && headers.empty(); }
+  std::vector<std::string> paths() const;
 };
+
+/// A header is easily given the name of a shader's include.
+Result<void> check_spares_inputs(const BundleRequest& request, const config::Project& project,
+                                 const Record& record);
 
 /// Touches no file that has the right bytes already.
 Result<std::vector<BundleRecord>> write_bundles(const BundleRequest& request, const config::Project& project,

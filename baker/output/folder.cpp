@@ -6,6 +6,7 @@
 
 #include "baker/output/binary_files.hpp"
 #include "baker/output/groups.hpp"
+#include "baker/output/shader_record.hpp"
 #include "support/files.hpp"
 #include "support/serialize.hpp"
 #include "support/system.hpp"
@@ -14,74 +15,6 @@ namespace baker::output {
 namespace {
 
 using engine::Origin;
-
-History history_of(const PermutationRecord* before, const Hash& key) {
-  if (before == nullptr || before->origin == Origin::unfinished || before->origin == Origin::left_out)
-    return History::absent;
-  if (before->origin == Origin::failed) return History::failed;
-  return before->key == key ? History::same_key : History::other_key;
-}
-
-/// `position` counts the permutations of the whole bake, and is moved past this shader's.
-ShaderRecord record_of(const engine::Selection& selection, engine::ShaderReport report,
-                       const ShaderRecord& before, const BinaryWriter& writer, size_t& position) {
-  ShaderRecord record{.name = selection.shader->name,
-                      .source = selection.shader->source,
-                      .extension = extension_of(*selection.shader),
-                      .ingredients = ingredients_of(*selection.shader, std::move(report.inputs))};
-  if (!before.source.empty()) record.changes = changes_between(before.ingredients, record.ingredients);
-  for (size_t at = 0; at < report.outcomes.size(); ++at, ++position) {
-    const engine::Outcome& outcome = report.outcomes[at];
-    const uint64_t index = selection.permutations[at].index;
-    PermutationRecord& added = record.permutations.emplace_back(
-        PermutationRecord{index, outcome.origin, history_of(before.find(index), outcome.key),
-                          outcome.unoptimized, outcome.key});
-    if (!outcome.succeeded()) continue;
-    added.reflection = outcome.reflection;
-    if (writer.wants_reflection()) added.reflection_file = writer.reflection_at(position);
-    if (added.reflection_file || !writer.wants_reflection()) added.output = writer.binary_at(position);
-    if (!added.output) added.origin = Origin::failed;
-  }
-  for (Diagnostic& warning : report.axis_warnings) record.problems.push_back({std::move(warning)});
-  std::ranges::move(report.problems, std::back_inserter(record.problems));
-  return record;
-}
-
-/// What an interrupted bake did not reach is left out, and so removed: its old file may be another program.
-IndexShader entry_of(const config::Shader& shader, const ShaderRecord& record) {
-  IndexShader entry = index_entry(shader);
-  for (const PermutationRecord& each : record.permutations) {
-    if (!each.output) continue;
-    entry.binaries.emplace_hint(entry.binaries.end(), each.index, each.output->content);
-    if (each.reflection_file)
-      entry.reflections.emplace_hint(entry.reflections.end(), each.index, each.reflection);
-  }
-  return entry;
-}
-
-std::vector<OwnedFile> owned_files(const Index& index, const Record& record = {}) {
-  std::vector<OwnedFile> owned;
-  const auto add = [&](const std::string& shader, uint64_t number, std::string_view extension,
-                       const Hash& content) {
-    owned.push_back({shader, output_path(shader, number, extension), content});
-  };
-  for (const auto& [name, shader] : index) {
-    for (const auto& [number, content] : shader.binaries) add(name, number, shader.extension, content);
-    for (const auto& [number, content] : shader.reflections) add(name, number, reflection_extension, content);
-  }
-  for (const ShaderRecord& shader : record.shaders) {
-    for (const PermutationRecord& each : shader.permutations) {
-      if (each.output) add(shader.name, each.index, shader.extension, each.output->content);
-      if (each.reflection_file) add(shader.name, each.index, reflection_extension, each.reflection);
-    }
-  }
-  return owned;
-}
-
-bool has_error(const std::vector<engine::Problem>& problems) {
-  return std::ranges::any_of(problems,
-                             [](const auto& each) { return each.diagnostic.severity == Severity::error; });
-}
 
 /// Nobody else writes the outputs while the folder is locked, so their stamps count from now.
 void forget_if_unsettled(Written& file, int64_t now) {
@@ -97,7 +30,7 @@ Folder::Folder(FolderRequest request, cache::Cache* cache)
 
 Result<void> Folder::open() {
   if (lock_) return {};
-  Result<Descriptor> lock = lock_folder(request_.folder);
+  Result<Descriptor> lock = lock_folder(request_.folder, request_.before_waiting);
   if (!lock) return failure_of(lock);
   lock_ = std::move(*lock);
   if (cache_ != nullptr) record_ = load_record(*cache_, request_.folder);
@@ -129,7 +62,7 @@ bool Folder::is_intact(const std::string& relative, std::optional<Written>& file
 std::optional<FolderReport> Folder::report_if_current() {
   if (!open() || record_.complete_for != request_.hash || !is_intact(index_name, record_.index) ||
       !std::ranges::all_of(record_.shaders, [&](ShaderRecord& shader) { return is_current(shader); }) ||
-      has_error(record_.group_problems) || !are_bundles_current()) {
+      engine::has_error(record_.group_problems) || !are_bundles_current()) {
     return std::nullopt;
   }
   for (const ShaderRecord& shader : record_.shaders) add_to_report(shader, true);
@@ -235,6 +168,7 @@ void Folder::bake_shaders(engine::Engine& engine, const config::Project& project
   report_.counts.compiled = baked.counts.compiled;
   report_.cancelled = baked.cancelled;
   report_.written = writer.written();
+  report_.has_worked = writer.has_written();
   if (writer.first_error()) add_error(*writer.first_error());
 
   engine::ProjectFiles files_now(project.root);
@@ -292,16 +226,21 @@ bool Folder::are_bundles_current() {
 }
 
 void Folder::update_bundles(const config::Project& project) {
-  const bool is_whole =
-      !report_.cancelled && !has_error(report_.problems) && !has_error(record_.group_problems);
+  const bool is_whole = !report_.cancelled && !engine::has_error(report_.problems) &&
+                        !engine::has_error(record_.group_problems);
   if (request_.bundles.empty() || (is_whole && are_bundles_current())) return;
   record_.bundled_for.reset();
-  record_changed_ = true;
+  record_changed_ = report_.has_worked = true;
   if (!is_whole) return remove_packs(request_.bundles);
+  if (const Result<void> spared = check_spares_inputs(request_.bundles, project, record_); !spared)
+    return add_error(spared.error());
   const Result<Index> index = read_index();
   Result<std::vector<BundleRecord>> written =
       index ? write_bundles(request_.bundles, project, *index, request_.folder) : failure_of(index);
-  if (!written) return add_error(written.error());
+  if (!written) {
+    remove_packs(request_.bundles);
+    return add_error(written.error());
+  }
   record_.bundles = std::move(*written);
   record_.bundled_for = bundles_hash();
 }
@@ -331,6 +270,7 @@ void Folder::add_to_report(const ShaderRecord& shader, bool skipped) {
     counts.cached += skipped || each.origin == Origin::cached ? 1 : 0;
     counts.failed += each.origin == Origin::failed ? 1 : 0;
     counts.unoptimized += each.unoptimized ? 1 : 0;
+    if (skipped) report_.skipped_keys.push_back(each.key);
   }
   report_.problems.insert(report_.problems.end(), shader.problems.begin(), shader.problems.end());
 }
@@ -348,8 +288,7 @@ FolderReport Folder::finish() {
     for (BundleRecord& each : record_.bundles) forget_if_unsettled(each.file, now);
     save_record(*cache_, request_.folder, request_.manifest, record_);
   }
-  std::vector<engine::Problem> problems;
-  for (const Diagnostic& warning : record_.manifest_warnings) problems.push_back({warning});
+  std::vector<engine::Problem> problems = engine::as_problems(record_.manifest_warnings);
   std::ranges::move(report_.problems, std::back_inserter(problems));
   std::ranges::copy(record_.group_problems, std::back_inserter(problems));
   report_.problems = engine::merge_problems(std::move(problems));

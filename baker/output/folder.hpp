@@ -7,6 +7,7 @@
 
 #include "baker/output/bundles.hpp"
 #include "baker/output/index.hpp"
+#include "baker/output/ownership.hpp"
 #include "baker/output/record.hpp"
 #include "support/descriptor.hpp"
 
@@ -18,6 +19,8 @@ struct FolderReport {
   uint64_t removed = 0;
   std::vector<engine::Problem> problems;  ///< The manifest's warnings too.
   bool cancelled = false;
+  bool has_worked = false;         ///< It wrote a file of any kind, or made the bundles anew.
+  std::vector<Hash> skipped_keys;  ///< Of the shaders that the engine never saw.
 };
 
 struct FolderRequest {
@@ -26,12 +29,7 @@ struct FolderRequest {
   Hash hash;  ///< From `request_hash`.
   bool writes_reflections = false;
   BundleRequest bundles;
-};
-
-struct OwnedFile {
-  std::string shader;
-  std::string path;
-  Hash content;
+  std::function<void()> before_waiting;  ///< For another bake into the folder.
 };
 
 /// Serves one bake. Other bakes into the same folder wait until it is destroyed.

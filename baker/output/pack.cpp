@@ -87,7 +87,7 @@ class PackWriter {
     for (const auto& [index, content] : files) {
       if (!numbers_.try_emplace(content, static_cast<uint32_t>(blobs_.size())).second) continue;
       const std::string path = folder_ + '/' + output_path(name, index, extension);
-      Result<std::string> bytes = read_file(path);
+      Result<std::string> bytes = read_file(path, BKR_PACK_MOST_BLOB_BYTES);
       if (!bytes) return failure_of(bytes);
       if (hash_bytes(*bytes) != content) return fail("{} was changed during the bake", path);
       blobs_.push_back({{.hash = {content.high, content.low},

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <set>
 
 #include "compiler/frontend/program_identity.hpp"
 #include "compiler/identity.hpp"
@@ -24,58 +23,6 @@ std::string real_path(const std::string& path) {
 
 Hash memo_name(std::string_view kind, const std::string& path) {
   return hash_bytes(std::string(kind) + real_path(path));
-}
-
-void add_settings(std::set<std::string>& settings, const config::Options& options) {
-  const auto add = [&](std::string_view name, const auto& value) {
-    settings.insert(fmt::format("{}: {}", name, value));
-  };
-  add("target", name_of(options.target));
-  add("optimize", name_of(options.optimize));
-  add("entry", options.entry);
-  add("debug", options.debug);
-  add("auto_bind", options.auto_bind);
-  add("auto_locations", options.auto_locations);
-  add("fast_math", options.fast_math);
-  add("preserve_bindings", options.preserve_bindings);
-  add("warnings_as_errors", options.warnings_as_errors);
-  add("invert_y", options.invert_y);
-  add("hlsl_16bit_types", options.hlsl_16bit_types);
-  if (options.compiler) add("compiler", name_of(*options.compiler));
-  if (!options.shader_model.empty()) add("shader_model", options.shader_model);
-  const auto [b, t, s, u] = options.register_shifts;
-  add("register_shifts", fmt::format("{{b: {}, t: {}, s: {}, u: {}}}", b, t, s, u));
-  for (const std::string& each : options.lower) add("lower", each);
-  for (const std::string& each : options.include_dirs) add("include_dirs", each);
-  for (const config::Mount& each : options.mounts) add("mounts", each.prefix + '=' + each.folder);
-  for (const config::Macro& each : options.defines) add("defines", each.name + '=' + each.value);
-}
-
-std::vector<std::string> settings_of(const config::Shader& shader) {
-  std::set<std::string> plain{"source: " + shader.source, fmt::format("stage: {}", name_of(shader.stage)),
-                              fmt::format("language: {}", name_of(shader.language))};
-  add_settings(plain, shader.options);
-  std::set<std::string> settings = plain;
-  for (const config::Override& each : shader.overrides) {
-    config::Options options = shader.options;
-    each.changes.apply_to(options);
-    std::set<std::string> overridden;
-    add_settings(overridden, options);
-    for (const std::string& setting : overridden) {
-      if (!plain.contains(setting)) settings.insert("overrides: " + setting);
-    }
-  }
-  for (size_t at = 0; at < shader.axes.size(); ++at) {
-    std::string phrase = fmt::format("axis {}: {} =", at + 1, shader.axes[at].name);
-    for (const config::AxisValue& value : shader.axes[at].values) {
-      phrase += ' ' + value.name;
-      if (shader.axes[at].kind != config::AxisKind::choice) continue;
-      for (const config::Macro& macro : value.macros)
-        settings.insert(fmt::format("{}: {}={}", value.name, macro.name, macro.value));
-    }
-    settings.insert(phrase);
-  }
-  return {settings.begin(), settings.end()};
 }
 
 }  // namespace
@@ -116,31 +63,6 @@ Hash request_hash(const std::string& manifest, std::string_view manifest_text, c
   // The path as typed is part of the messages that a record keeps.
   return hash_bytes(serialize(stamp_of(own_program), compiler_identity_hash(), manifest, real_path(manifest),
                               hash_bytes(manifest_text), flags, programs));
-}
-
-Ingredients ingredients_of(const config::Shader& shader, std::vector<engine::KnownFile> inputs) {
-  return {compiler_identity_hash(), settings_of(shader), std::move(inputs)};
-}
-
-std::vector<Change> changes_between(const Ingredients& before, const Ingredients& after) {
-  std::vector<Change> changes;
-  if (before.compiler != after.compiler)
-    changes.push_back({.what = "baker or its glslang is another version"});
-  const auto note_missing = [&](const Ingredients& from, const Ingredients& in, const char* verb) {
-    for (const std::string& setting : from.settings) {
-      if (std::ranges::binary_search(in.settings, setting)) continue;
-      changes.push_back({.what = fmt::format("the manifest {} `{}`", verb, setting)});
-    }
-  };
-  note_missing(before, after, "no longer has");
-  note_missing(after, before, "now has");
-  for (const engine::KnownFile& file : after.inputs) {
-    const auto old = std::ranges::find(before.inputs, file.path, &engine::KnownFile::path);
-    if (old == before.inputs.end() || old->fingerprint == file.fingerprint) continue;
-    const char* verb = !old->fingerprint ? "appeared" : !file.fingerprint ? "was deleted" : "changed";
-    changes.push_back({file.path, fmt::format("{} {}", file.path, verb)});
-  }
-  return changes;
 }
 
 }  // namespace baker::output

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "baker/engine/engine.hpp"
+#include "baker/output/ingredients.hpp"
 #include "cache/cache.hpp"
 
 namespace baker::output {
@@ -30,18 +31,6 @@ struct PermutationRecord {
   std::optional<Written> output;
   Hash reflection;
   std::optional<Written> reflection_file;
-};
-
-/// All that goes into a shader's keys.
-struct Ingredients {
-  Hash compiler;
-  std::vector<std::string> settings;  ///< Its options and defines, as sorted phrases.
-  std::vector<engine::KnownFile> inputs;
-};
-
-struct Change {
-  std::string path;  ///< The input that it is about, if any.
-  std::string what;
 };
 
 struct ShaderRecord {
@@ -88,8 +77,5 @@ std::optional<std::string> last_folder(cache::Cache& cache, const std::string& m
 /// Stands for all that decides a bake besides the shaders' files: the manifest, the flags and baker itself.
 /// `flags` are those that matter, serialized.
 Hash request_hash(const std::string& manifest, std::string_view manifest_text, const std::string& flags);
-
-Ingredients ingredients_of(const config::Shader& shader, std::vector<engine::KnownFile> inputs);
-std::vector<Change> changes_between(const Ingredients& before, const Ingredients& after);
 
 }  // namespace baker::output

@@ -49,7 +49,8 @@ class VaryingReader {
     for (const json& variable : variables) {
       is_patch_ = variable.value("patch", false);
       is_unused_ = variable.value("unused", false);
-      add(variable, variable.at("name"), per_vertex && !is_patch_ ? 1 : 0);
+      add(variable, variable.at("name"),
+          (per_vertex && !is_patch_) || variable.value("per_vertex", false) ? 1 : 0);
     }
   }
 
@@ -141,7 +142,9 @@ class Comparison {
         }
       }
     }
-    compare_blocks(first_.push_constants, second_.push_constants, "the push constants");
+    // Stages with ranges of their own may use one name for two things.
+    if (first_.push_start < second_.push_end && second_.push_start < first_.push_end)
+      compare_blocks(first_.push_constants, second_.push_constants, "the push constants");
   }
 
   std::vector<Diagnostic> found;
@@ -188,8 +191,11 @@ StageInterface read_interface(const std::string& text) {
     interface.resources.emplace(std::pair<uint32_t, uint32_t>(each.at("set"), each.at("binding")),
                                 std::move(resource));
   }
-  for (const json& each : reflection.at("push_constants"))
+  for (const json& each : reflection.at("push_constants")) {
     add_members(reflection, each, "", interface.push_constants);
+    interface.push_start = each.value("offset", 0U);
+    interface.push_end = interface.push_start + each.value("size", 0U);
+  }
   return interface;
 }
 

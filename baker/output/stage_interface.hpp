@@ -34,6 +34,8 @@ struct StageInterface {
   Varyings outputs;
   std::multimap<std::pair<uint32_t, uint32_t>, Resource> resources;  ///< By set and binding.
   Block push_constants;
+  uint32_t push_start = 0;  ///< In bytes, like the end.
+  uint32_t push_end = 0;
 };
 
 StageInterface read_interface(const std::string& reflection);

@@ -1,11 +1,12 @@
 #include "baker/output/statistics.hpp"
 
-#include <cstring>
 #include <unordered_set>
 
 #include "baker/engine/results.hpp"
+#include "baker/engine/source_warnings.hpp"
 #include "baker/engine/unreal.hpp"
-#include "compiler/spirv/resources.hpp"
+#include "compiler/frontend/front_end.hpp"
+#include "compiler/reflect/resources.hpp"
 
 namespace baker::output {
 namespace {
@@ -37,25 +38,7 @@ class Survey : public engine::BinarySink {
 };
 
 std::vector<Resource> resources_in(std::string_view bytes) {
-  Words words(bytes.size() / sizeof(uint32_t));
-  std::memcpy(words.data(), bytes.data(), words.size() * sizeof(uint32_t));
-  return used_resources(words).value_or(std::vector<Resource>());
-}
-
-bool is_idle(const config::Axis& axis, const engine::Selection& selection,
-             const engine::ShaderReport& report) {
-  std::unordered_map<uint64_t, Hash> binary_of_rest;
-  bool compared = false;
-  for (size_t at = 0; at < report.outcomes.size(); ++at) {
-    const engine::Outcome& outcome = report.outcomes[at];
-    if (!outcome.succeeded()) return false;
-    const uint64_t index = selection.permutations[at].index;
-    const auto [found, is_new] =
-        binary_of_rest.try_emplace(index - axis.position_in(index) * axis.stride, outcome.binary);
-    if (found->second != outcome.binary) return false;
-    compared = compared || !is_new;
-  }
-  return compared;
+  return used_resources(words_of(bytes).value_or(Words())).value_or(std::vector<Resource>());
 }
 
 void add_times(ShaderStatistics& statistics, const engine::ShaderReport& report, cache::Cache* cache) {
@@ -103,7 +86,8 @@ ShaderStatistics statistics_of(const engine::Selection& selection, const engine:
   statistics.binaries = seen.size();
   statistics.wasted = waste_in(selection, report);
   for (const config::Axis& axis : selection.shader->axes) {
-    if (is_idle(axis, selection, report)) statistics.idle_axes.push_back(axis.name);
+    if (engine::changes_nothing(axis, selection, report.outcomes, &engine::Outcome::binary))
+      statistics.idle_axes.push_back(axis.name);
   }
   return statistics;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compiler/analysis/cfg.hpp"
+#include "compiler/ir/cfg.hpp"
 
 namespace baker::ir {
 

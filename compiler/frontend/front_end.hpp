@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "compiler/options.hpp"
-#include "compiler/source/source_text.hpp"
+#include "compiler/source_text.hpp"
 #include "support/diagnostic.hpp"
 
 namespace baker {

@@ -38,7 +38,7 @@ std::vector<Diagnostic> diagnostics_of(std::string log, const std::string& folde
   for (Diagnostic& each : diagnostics) {
     each.file = name_of_original(each.file.empty() ? source.name : each.file);
     if (const std::optional<std::string> header = missing_header_in(each.message))
-      each.message = fmt::format("'#include' : Cannot find or open include file \"{}\"", *header);
+      each.message = fmt::format("'#include' : {}\"{}\"", missing_include, *header);
   }
   return diagnostics;
 }

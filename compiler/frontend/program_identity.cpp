@@ -16,7 +16,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct Habits {
+struct ProgramTraits {
   const char* variable;
   const char* version_flag;
   /// dxc and slangc are small shells that load the compiler proper from libraries with such names.
@@ -24,19 +24,20 @@ struct Habits {
 };
 
 // In the order of Compiler.
-constexpr Habits habits[] = {{},
-                             {"BAKER_DXC", "--version", {"libdxcompiler", "libdxil"}},
-                             {"BAKER_SLANGC", "-version", {"libslang", "slang-"}},
-                             {"BAKER_GLSLANG_VALIDATOR", "--version", {"libglslang.so", "libSPIRV.so"}}};
+constexpr ProgramTraits traits[] = {
+    {},
+    {"BAKER_DXC", "--version", {"libdxcompiler", "libdxil"}},
+    {"BAKER_SLANGC", "-version", {"libslang", "slang-"}},
+    {"BAKER_GLSLANG_VALIDATOR", "--version", {"libglslang.so", "libSPIRV.so"}}};
 
-const Habits& habits_of(Compiler compiler) { return habits[static_cast<size_t>(compiler)]; }
+const ProgramTraits& traits_of(Compiler compiler) { return traits[static_cast<size_t>(compiler)]; }
 
 std::string command_name(Compiler compiler) {
-  const std::string chosen = environment(habits_of(compiler).variable);
+  const std::string chosen = environment(traits_of(compiler).variable);
   return chosen.empty() ? std::string(name_of(compiler)) : chosen;
 }
 
-std::set<std::string> libraries_of(const std::string& program, const Habits& known) {
+std::set<std::string> libraries_of(const std::string& program, const ProgramTraits& known) {
   std::set<std::string> libraries;
   std::error_code error;
   const fs::path folder = fs::canonical(program, error).parent_path();
@@ -51,7 +52,7 @@ std::set<std::string> libraries_of(const std::string& program, const Habits& kno
   return libraries;
 }
 
-Result<Hash> identity_of(const Program& program, const Habits& known) {
+Result<Hash> identity_of(const Program& program, const ProgramTraits& known) {
   // The version also tells apart what a wrapper script or LD_LIBRARY_PATH leads to.
   const Result<Finished> version =
       run_program({{program.path, known.version_flag}}, std::chrono::seconds(30));
@@ -67,7 +68,7 @@ Result<Hash> identity_of(const Program& program, const Habits& known) {
 }
 
 Program examine(Compiler compiler) {
-  const Habits& known = habits_of(compiler);
+  const ProgramTraits& known = traits_of(compiler);
   Program program;
   for (const std::string& place : places_on_path(command_name(compiler))) {
     if (!program.files.emplace_back(place, stamp_of(place)).stamp) continue;

@@ -3,9 +3,18 @@
 
 #include <memory>
 
-#include "compiler/source/preprocessor.hpp"
+#include "compiler/options.hpp"
+#include "support/file_stamp.hpp"
+#include "support/hash.hpp"
+#include "support/result.hpp"
 
 namespace baker {
+
+/// Part of one of the user's programs, or with no stamp a place where it was looked for in vain.
+struct ProgramFile {
+  std::string path;
+  std::optional<FileStamp> stamp;
+};
 
 struct Program {
   std::string path;

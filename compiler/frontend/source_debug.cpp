@@ -6,21 +6,23 @@
 #include <cstring>
 #include <map>
 
+#include "compiler/spirv/grammar.hpp"
+
 namespace baker {
 namespace {
 
-constexpr uint32_t op_source_continued = 2;
-constexpr uint32_t op_source = 3;
-constexpr uint32_t op_string = 7;
+using ir::Op;
+using ir::spirv_header_words;
+
 constexpr uint8_t escape = 0x7F;  ///< Two hexadecimal digits follow it.
-constexpr size_t header_words = 5;
 constexpr size_t bound_word = 3;
 constexpr size_t max_text_bytes = 4 * (0xFFFF - 4) - 1;  ///< What one `OpSource` has room for.
 
-void append_instruction(Words& out, uint32_t opcode, std::initializer_list<uint32_t> operands,
+void append_instruction(Words& out, Op opcode, std::initializer_list<uint32_t> operands,
                         std::string_view text) {
   const size_t text_words = text.size() / 4 + 1;
-  out.push_back(static_cast<uint32_t>(1 + operands.size() + text_words) << 16 | opcode);
+  out.push_back(static_cast<uint32_t>(1 + operands.size() + text_words) << 16 |
+                static_cast<uint32_t>(opcode));
   out.insert(out.end(), operands);
   out.resize(out.size() + text_words);
   std::memcpy(&out[out.size() - text_words], text.data(), text.size());
@@ -40,12 +42,12 @@ void append_sources(Words& out, uint32_t language, uint32_t version, std::span<c
   for (const OriginalFile& file : files) {
     if (strings.contains(file.name)) continue;
     strings[file.name] = out[bound_word]++;
-    append_instruction(out, op_string, {strings[file.name]}, file.name);
+    append_instruction(out, Op::String, {strings[file.name]}, file.name);
   }
   for (const OriginalFile& file : files) {
     std::string_view text = file.text.c_str();  // A string in SPIR-V ends at its first NUL.
-    append_instruction(out, op_source, {language, version, strings[file.name]}, take_piece(text));
-    while (!text.empty()) append_instruction(out, op_source_continued, {}, take_piece(text));
+    append_instruction(out, Op::Source, {language, version, strings[file.name]}, take_piece(text));
+    while (!text.empty()) append_instruction(out, Op::SourceContinued, {}, take_piece(text));
   }
 }
 
@@ -72,19 +74,19 @@ std::string from_ascii(std::string_view text) {
 }
 
 Words with_original_sources(std::span<const uint32_t> module, std::span<const OriginalFile> files) {
-  Words out(module.begin(), module.begin() + header_words);
+  Words out(module.begin(), module.begin() + spirv_header_words);
   std::map<std::string, uint32_t> strings;
-  for (std::span<const uint32_t> rest = module.subspan(header_words); !rest.empty();) {
+  for (std::span<const uint32_t> rest = module.subspan(spirv_header_words); !rest.empty();) {
     const std::span<const uint32_t> instruction = rest.first(rest[0] >> 16);
     rest = rest.subspan(instruction.size());
-    const uint32_t opcode = instruction[0] & 0xFFFF;
-    if (opcode == op_string) {
+    const auto opcode = static_cast<Op>(instruction[0] & 0xFFFF);
+    if (opcode == Op::String) {
       const std::string text = from_ascii(reinterpret_cast<const char*>(&instruction[2]));
       strings[text] = instruction[1];
-      append_instruction(out, op_string, {instruction[1]}, text);
-    } else if (opcode == op_source) {
+      append_instruction(out, Op::String, {instruction[1]}, text);
+    } else if (opcode == Op::Source) {
       append_sources(out, instruction[1], instruction[2], files, strings);
-    } else if (opcode != op_source_continued) {
+    } else if (opcode != Op::SourceContinued) {
       out.insert(out.end(), instruction.begin(), instruction.end());
     }
   }

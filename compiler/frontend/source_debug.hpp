@@ -3,7 +3,7 @@
 #include <span>
 
 #include "compiler/backend.hpp"
-#include "compiler/source/source_text.hpp"
+#include "compiler/source_text.hpp"
 
 namespace baker {
 

@@ -49,11 +49,6 @@ void rename_predecessor(Module& module, Id block, Id old_predecessor, Id new_pre
   }
 }
 
-void add_undefined_incoming(Module& module, Id block, Id predecessor) {
-  for (Id phi : phis(module, block))
-    add_incoming(module, phi, make_undefined(module, module[phi].type), predecessor);
-}
-
 void retarget(Module& module, Id block, Id old_target, Id new_target) {
   for (Id& target : branch_targets(module, block)) {
     if (target == old_target) target = new_target;

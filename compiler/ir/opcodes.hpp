@@ -49,4 +49,6 @@ constexpr bool is_free(Op op) {
 
 constexpr bool is_access_chain(Op op) { return op == Op::AccessChain || op == Op::InBoundsAccessChain; }
 
+constexpr bool is_return(Op op) { return op == Op::Return || op == Op::ReturnValue; }
+
 }  // namespace baker::ir

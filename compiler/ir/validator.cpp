@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "compiler/analysis/cfg.hpp"
-#include "compiler/analysis/effects.hpp"
 #include "compiler/ir/blocks.hpp"
+#include "compiler/ir/cfg.hpp"
+#include "compiler/ir/opcodes.hpp"
 #include "compiler/spirv/grammar.hpp"
 #include "compiler/spirv/operands.hpp"
 
@@ -63,7 +63,7 @@ class StructureCheck {
       require(statement.block == block && !spec_of(statement.op).is_type, id, "is out of place");
       if (statement.op == Op::Phi)
         require(before == Op::Label || before == Op::Phi, id, "follows other code");
-      if (is_branch(statement.op) || statement.op == Op::Return || statement.op == Op::ReturnValue) {
+      if (is_branch(statement.op) || is_return(statement.op)) {
         require(id == last, id, "does not end its block");
       }
       if (statement.op == Op::LoopMerge || statement.op == Op::SelectionMerge) {
@@ -152,18 +152,6 @@ void check_module(const Module& module) {
   for (const Function& function : module.functions) {
     for_each_statement(module, function,
                        [&](Id, const Instruction& statement) { check_operands(module, statement); });
-  }
-}
-
-void check_handles_are_local(const Module& module) {
-  for (const Function& function : module.functions) {
-    for_each_statement(module, function, [&](Id, const Instruction& statement) {
-      for (Id operand : statement.operands) {
-        expect(module[operand].block == statement.block || statement.op == Op::Phi ||
-                   !is_block_local(module, operand),
-               "an image or sampler is used outside the block that made it");
-      }
-    });
   }
 }
 

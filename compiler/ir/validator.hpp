@@ -12,8 +12,4 @@ void check_structure(const Module& module);
 /// The same, and that each statement has the operands that its opcode takes.
 void check_module(const Module& module);
 
-/// Throws if an image or sampler is used outside the block that made it, which SPIRV-Tools checks only in
-/// part.
-void check_handles_are_local(const Module& module);
-
 }  // namespace baker::ir

@@ -3,8 +3,8 @@
 
 #include <functional>
 
-#include "compiler/analysis/cfg.hpp"
 #include "compiler/ir/builder.hpp"
+#include "compiler/ir/cfg.hpp"
 
 namespace baker::ir {
 

@@ -4,9 +4,8 @@
 //   scalar     uvec2
 //   2 lanes    uvec4
 //   4 lanes    uvec4[2]
-//   3 lanes    uvec4[2] as a value, which takes the same interface locations. In a buffer it must end after
-//   24
-//              bytes, so it is uvec2[3]; or, as std140 forbids that stride, struct {uvec4, uvec2}.
+//   3 lanes    uvec4[2] as a value, which takes the same interface locations. In a buffer it must end
+//              after 24 bytes, so it is uvec2[3]; or, as std140 forbids that, struct {uvec4, uvec2}.
 //
 // Arrays in buffers carry a stride and others may not, so a vector changes form when it is loaded or stored.
 #pragma once

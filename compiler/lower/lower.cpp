@@ -34,7 +34,6 @@ std::vector<std::string_view> lowering_names() {
 }
 
 Result<bool> ir::lower(Module& module, const std::vector<std::string>& names, LowerPhase phase) {
-  if (names.empty()) return false;
   for (const std::string& name : names) {
     if (name != "all" && !holds(lowering_names(), name)) return fail("unknown lowering '{}'", name);
   }

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "compiler/analysis/cfg.hpp"
+#include "compiler/ir/cfg.hpp"
 #include "compiler/optimize/passes.hpp"
 
 namespace baker::ir {

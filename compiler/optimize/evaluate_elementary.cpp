@@ -16,8 +16,8 @@ using std::numbers::pi;
 
 constexpr int series_terms = 12;
 
-/// The sum of square^k / (2k + first)!, for |square| up to 1. With `first` 0 and 1 that is cosh x and sinh x
-/// / x for x squared, and cos x and sin x / x for its negative.
+/// The sum of square^k / (2k + first)!, for |square| up to 1. With `first` 0 and 1, that is cosh(x) and
+/// sinh(x)/x for x squared, and cos(x) and sin(x)/x for its negative.
 double factorial_series(double square, int first) {
   double sum = 1;
   for (int k = series_terms; k > 0; --k) sum = 1 + sum * square / ((2 * k + first) * (2 * k + first - 1));

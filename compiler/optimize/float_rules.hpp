@@ -15,7 +15,6 @@ enum class Fp : uint8_t {
   skip_flush = 4,   ///< A denormal may pass where an operation would have flushed it.
   reformulate = 8,  ///< Another formula may be used that is within Vulkan's precision for the operation.
   fast_math = 16,   ///< Operations may be regrouped and cancelled, whatever that does to rounding.
-  all = 31,
 };
 
 constexpr Fp operator|(Fp left, Fp right) {

@@ -31,8 +31,6 @@ struct Callee {
   bool terminates = false;  ///< Holds a discard or its like, which may not stand in a continue construct.
 };
 
-bool is_return(Op op) { return op == Op::Return || op == Op::ReturnValue; }
-
 void keep_reachable_functions(Module& module) {
   std::vector<Function> kept;
   for (size_t position : callees_first(module)) kept.push_back(std::move(module.functions[position]));

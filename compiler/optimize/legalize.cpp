@@ -1,12 +1,10 @@
 // Mends what front ends are known to get wrong, whether or not the module is optimized:
 // - glslang 12 converts a storage-only type to itself, which no conversion may do;
-// - it also marks an RWStructuredBuffer BufferBlock, which SPIR-V 1.4 removed;
-// - and where such a buffer is a parameter, it lists the parameter in the entry point's interface.
+// - where an RWStructuredBuffer is a parameter, it lists the parameter in the entry point's interface.
 #include <algorithm>
 
 #include "compiler/ir/types.hpp"
-#include "compiler/optimize/edits.hpp"
-#include "compiler/spirv/grammar.hpp"
+#include "compiler/optimize/passes.hpp"
 
 namespace baker::ir {
 namespace {
@@ -26,27 +24,6 @@ bool remove_idle_conversions(Module& module, const Function& function) {
 
 }  // namespace
 
-bool replace_buffer_blocks(PassContext& context) {
-  Module& module = context.module;
-  if (module.version < spirv_version(1, 4)) return false;
-  std::vector<Id> buffers;
-  for (Id id : module.globals) {
-    if (module[id].op == Op::Variable &&
-        module.is_decorated(without_arrays(module, pointee_type(module, id)), Decoration::BufferBlock)) {
-      buffers.push_back(id);
-    }
-  }
-  if (buffers.empty()) return false;
-  change_storage(module, buffers, StorageClass::StorageBuffer);
-  for (Id id : module.globals) {
-    if (!module.is_decorated(id, Decoration::BufferBlock)) continue;
-    std::vector<Annotation> list = module.annotations(id);
-    std::ranges::find(list, Decoration::BufferBlock, &Annotation::kind)->kind = Decoration::Block;
-    module.set_annotations(id, std::move(list));
-  }
-  return true;
-}
-
 bool legalize(PassContext& context) {
   bool changed = false;
   for (EntryPoint& entry : context.module.entry_points)
@@ -55,13 +32,6 @@ bool legalize(PassContext& context) {
   for (const Function& function : context.module.functions)
     changed |= remove_idle_conversions(context.module, function);
   return changed;
-}
-
-bool keeps_handles_in_variables(const Module& module) {
-  return std::ranges::any_of(module.functions, [&](const Function& function) {
-    return std::ranges::any_of(function.variables,
-                               [&](Id id) { return module.facts(pointee_type(module, id)).holds_handle; });
-  });
 }
 
 }  // namespace baker::ir

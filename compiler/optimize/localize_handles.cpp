@@ -1,5 +1,8 @@
 // Makes each image, sampler and sampled image again in every block that uses it. SPIR-V demands that of
 // OpSampledImage, and drivers expect it of loads.
+#include <algorithm>
+
+#include "compiler/ir/types.hpp"
 #include "compiler/optimize/passes.hpp"
 
 namespace baker::ir {
@@ -28,6 +31,25 @@ bool localize_handles(PassContext& context, Function& function) {
     }
   }
   return changed;
+}
+
+bool keeps_handles_in_variables(const Module& module) {
+  return std::ranges::any_of(module.functions, [&](const Function& function) {
+    return std::ranges::any_of(function.variables,
+                               [&](Id id) { return module.facts(pointee_type(module, id)).holds_handle; });
+  });
+}
+
+void check_handles_are_local(const Module& module) {
+  for (const Function& function : module.functions) {
+    for_each_statement(module, function, [&](Id, const Instruction& statement) {
+      for (Id operand : statement.operands) {
+        expect(module[operand].block == statement.block || statement.op == Op::Phi ||
+                   !is_block_local(module, operand),
+               "an image or sampler is used outside the block that made it");
+      }
+    });
+  }
 }
 
 }  // namespace baker::ir

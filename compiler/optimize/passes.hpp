@@ -62,4 +62,8 @@ bool localize_handles(PassContext& context, Function& function);
 /// Whether a local variable holds an image or a sampler, which Vulkan forbids and HLSL front ends leave.
 bool keeps_handles_in_variables(const Module& module);
 
+/// Throws if an image or sampler is used outside the block that made it, which SPIRV-Tools checks only in
+/// part.
+void check_handles_are_local(const Module& module);
+
 }  // namespace baker::ir

@@ -30,7 +30,7 @@ class ExitMaker {
   void run() {
     for (Place place = 0; place < cfg_.size(); ++place) {
       const Op op = module_[module_.terminator(cfg_[place].label)].op;
-      if (op != Op::Return && op != Op::ReturnValue) continue;
+      if (!is_return(op)) continue;
       returns_.push_back(place);
       for (Place up = cfg_[place].parent; up != nowhere && !holds_return_[up]; up = cfg_[up].parent) {
         holds_return_[up] = true;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compiler/analysis/cfg.hpp"
+#include "compiler/ir/cfg.hpp"
 #include "compiler/optimize/passes.hpp"
 
 namespace baker::ir {

@@ -15,6 +15,7 @@ namespace baker::source {
 inline constexpr uint32_t max_nesting = 200;     ///< Of includes, of macro calls, and within an `#if`.
 inline constexpr size_t max_tokens = 4'000'000;  ///< Read from files and macros, in one permutation.
 inline constexpr size_t max_token_size = 1024;   ///< glslang's limit.
+inline constexpr size_t max_expanded_bytes = size_t{128} << 20;
 
 /// Ends a run at its first error. It never leaves the source stage.
 struct Stop {};

@@ -7,9 +7,11 @@
 
 #include "compiler/frontend/program_identity.hpp"
 #include "compiler/source/lexer.hpp"
-#include "compiler/source/preprocessor.hpp"
+#include "compiler/source/request.hpp"
 
 namespace baker::source {
+
+inline constexpr const char* no_such_file = "cannot open the file: it does not exist";
 
 struct SourceFile {
   std::string path;

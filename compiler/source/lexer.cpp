@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "compiler/source/preprocessor.hpp"
 #include "support/shader_kinds.hpp"
 
 namespace baker::source {
@@ -239,9 +238,6 @@ Token lex_token(std::string_view text) {
 LexedFile::LexedFile(std::string_view bytes) {
   if (is_utf16(bytes)) {
     error = {.message = "the file is saved as UTF-16; save it as UTF-8"};
-  } else if (bytes.size() > max_source_bytes) {
-    error = {.message =
-                 "the file is larger than the limit of " + std::to_string(max_source_bytes >> 20) + " MiB"};
   } else {
     text = with_unix_lines(bytes);
     std::vector<size_t> splices = splice_lines(text, spliced_);

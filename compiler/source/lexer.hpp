@@ -51,6 +51,9 @@ class LexedFile {
   explicit LexedFile(std::string_view bytes);
   LexedFile(const LexedFile&) = delete;
 
+  /// What the tokens point into: the text, with continued lines joined.
+  std::string_view joined() const { return spliced_.empty() ? text : spliced_; }
+
   Tokens tokens_of(const Segment& segment) const {
     return Tokens(tokens).subspan(segment.begin, segment.end - segment.begin);
   }

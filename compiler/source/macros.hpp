@@ -7,7 +7,7 @@
 
 #include "compiler/source/context.hpp"
 #include "compiler/source/name_table.hpp"
-#include "compiler/source/preprocessor.hpp"
+#include "compiler/source/request.hpp"
 
 namespace baker::source {
 

@@ -10,6 +10,8 @@ namespace {
 
 /// More blank lines than this become a `#line` directive.
 constexpr uint32_t max_blank_lines = 8;
+/// At the top, where a `#version` may come, and no `#line` can go before it.
+constexpr uint32_t max_leading_lines = 1 << 16;
 
 /// A space goes wherever two tokens could fuse, and in some more places for the reader of `-E`.
 bool needs_space(const Token& left, const Token& right) {
@@ -47,7 +49,7 @@ class Renderer {
   void move_to(const Token& token) {
     if (token.file == file_ && token.line == line_) return;
     end_line();
-    const bool is_near = token.line - line_ <= max_blank_lines || text.empty();
+    const bool is_near = token.line - line_ <= (text.empty() ? max_leading_lines : max_blank_lines);
     if (token.file == file_ && token.line >= line_ && is_near) {
       text.append(token.line - line_, '\n');
     } else {

@@ -5,7 +5,7 @@
 #include <mutex>
 #include <unordered_map>
 
-#include "compiler/source/preprocessor.hpp"
+#include "compiler/source/request.hpp"
 
 namespace baker::source {
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler/source/file_set.hpp"
+#include "compiler/source_text.hpp"
 
 namespace baker::source {
 

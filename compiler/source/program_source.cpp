@@ -29,11 +29,15 @@ std::string_view unquoted(const Token& token) { return token.text().substr(1, to
 /// Replaces some tokens of a file, in their order, and keeps its lines.
 class Rewriter {
  public:
-  explicit Rewriter(std::string_view text) : rest_(text) {}
+  explicit Rewriter(const LexedFile& file) : rest_(file.text), joined_(file.joined()) {}
 
   void replace(const Token& token, std::string_view name) {
     for (; line_ < token.line; ++line_) copy(rest_.find('\n') + 1);
-    const size_t at = rest_.substr(0, rest_.find('\n')).rfind(token.text());
+    // A comment may spell the name too, so it is found by its distance from the end of the line.
+    const std::string_view line = rest_.substr(0, rest_.find('\n'));
+    const std::string_view from_token = joined_.substr(token.start - joined_.data());
+    const std::string_view tail = from_token.substr(0, from_token.find('\n'));
+    const size_t at = line.ends_with(tail) ? line.size() - tail.size() : line.find(token.text());
     if (at == std::string_view::npos) {
       failed_line = token.line;
       return;
@@ -54,6 +58,7 @@ class Rewriter {
   }
 
   std::string_view rest_;
+  std::string_view joined_;
   std::string text_;
   uint32_t line_ = 1;
 };
@@ -65,8 +70,7 @@ class Gatherer {
 
   Prepared run() && {
     const SourceFile* main = look_up(request_.path);
-    if (main == nullptr && summary().diagnostics.empty())
-      error(request_.path, 0, "cannot open the file: it does not exist");
+    if (main == nullptr && summary().diagnostics.empty()) error(request_.path, 0, no_such_file);
     for (size_t at = 0; at < found_.size() && summary().diagnostics.empty(); ++at) copy(*found_[at]);
     if (main != nullptr) prepared_.text.name = name_of_copy(main->name);
     for (const std::string& folder : request_.include_dirs)
@@ -149,7 +153,7 @@ class Gatherer {
   void copy(const SourceFile& file) {
     const LexedFile& lexed = *file.lexed;
     if (lexed.error) return error(file.name, lexed.error->line, lexed.error->message);
-    Rewriter rewriter(lexed.text);
+    Rewriter rewriter(lexed);
     for (const Segment& segment : lexed.segments) {
       const Tokens tokens = lexed.tokens_of(segment);
       if (segment.kind != LineKind::include || tokens.empty()) {

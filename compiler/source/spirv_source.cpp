@@ -12,8 +12,7 @@ Prepared prepare_spirv(const SourceRequest& request, FileSet& files) {
   } else {
     prepared.summary.missing = {request.path};
     prepared.summary.diagnostics = {
-        {.file = request.path,
-         .message = file ? "cannot open the file: it does not exist" : file.error().message}};
+        {.file = request.path, .message = file ? no_such_file : file.error().message}};
   }
   return prepared;
 }

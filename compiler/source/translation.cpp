@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/source/expression.hpp"
+#include "compiler/source_text.hpp"
 
 namespace baker::source {
 namespace {
@@ -83,8 +84,7 @@ void Translation::run() {
   name_current_file(files_.at(request_.path).name);
   const SourceFile* main = look_up(request_.path);
   if (!main) {
-    context.diagnostics.push_back(
-        {.file = context.names[0], .message = "cannot open the file: it does not exist"});
+    context.diagnostics.push_back({.file = context.names[0], .message = no_such_file});
     return;
   }
   tokens.reserve(16384);
@@ -97,6 +97,11 @@ void Translation::run() {
   }
   macros.add_requested(request_.defines);
   process(*main);
+  size_t bytes = 0;
+  for (const Token& token : tokens) bytes += token.size;
+  if (bytes > max_expanded_bytes)
+    context.stop("preprocessor", fmt::format("includes and macros expand past the limit of {} MiB",
+                                             max_expanded_bytes >> 20));
 }
 
 void Translation::start_glsl(const LexedFile& main) {
@@ -264,8 +269,7 @@ void Translation::include(Tokens operand, const SourceFile& includer) {
   const SourceFile* file = nullptr;
   for (size_t index = 0; index < candidates.size() && !file; ++index) file = look_up(candidates[index]);
   if (!file) {
-    context.stop("#include",
-                 "Cannot find or open include file " + header + files_.hint_on_letter_case(candidates));
+    context.stop("#include", missing_include + header + files_.hint_on_letter_case(candidates));
   }
   if (std::ranges::find(once_identities_, file->identity) != once_identities_.end()) return;
   if (++include_depth_ > max_nesting) {

@@ -12,14 +12,14 @@
 namespace baker::ir {
 namespace {
 
-constexpr uint32_t largest_bound = 1 << 26;
-constexpr Op member_decorate_id{5127};  // OpMemberDecorateIdEXT, which older grammars do not name.
+constexpr uint32_t largest_bound = 4'194'303;  // One of SPIR-V's universal limits.
+constexpr Op member_decorate_id{5127};         // OpMemberDecorateIdEXT, which older grammars do not name.
 
 /// Checked before anything else, so that a damaged file is never mistaken for a newer one.
 void check_framing(Literals words) {
   expect(words.size() > spirv_header_words && words[0] == spirv_magic,
          "it does not start with a SPIR-V header");
-  expect(words[3] <= largest_bound, "its id bound is too large");
+  expect(words[3] <= largest_bound, "its id bound is past the limit of 4194303");
   for (uint32_t at = spirv_header_words; at < words.size(); at += words[at] >> 16) {
     expect(words[at] >> 16 != 0, "an instruction has no length");
     expect(words[at] >> 16 <= words.size() - at, "it ends in the middle of an instruction");

@@ -9,19 +9,19 @@ namespace {
 using Section = std::vector<uint32_t>;
 
 /// Appends one instruction to a section, and fills in its length when it goes out of scope.
-class Line {
+class InstructionWriter {
  public:
-  Line(Section& section, Op op) : section_(section), start_(section.size()) {
+  InstructionWriter(Section& section, Op op) : section_(section), start_(section.size()) {
     section.push_back(static_cast<uint16_t>(op));
   }
-  Line(const Line&) = delete;
-  ~Line() { section_[start_] |= static_cast<uint32_t>(section_.size() - start_) << 16; }
+  InstructionWriter(const InstructionWriter&) = delete;
+  ~InstructionWriter() { section_[start_] |= static_cast<uint32_t>(section_.size() - start_) << 16; }
 
-  Line& operator<<(uint32_t word) {
+  InstructionWriter& operator<<(uint32_t word) {
     section_.push_back(word);
     return *this;
   }
-  Line& operator<<(const std::vector<uint32_t>& words) {
+  InstructionWriter& operator<<(const std::vector<uint32_t>& words) {
     section_.insert(section_.end(), words.begin(), words.end());
     return *this;
   }
@@ -49,7 +49,7 @@ class Writer {
     for (Id model : module_.models) write(models_, model);
     for (const EntryPoint& entry : module_.entry_points) {
       for (Id variable : entry.interface) declare(variable);
-      Line line(models_, Op::EntryPoint);
+      InstructionWriter line(models_, Op::EntryPoint);
       line << static_cast<uint32_t>(entry.model) << number(entry.function) << pack_string(entry.name);
       for (Id variable : entry.interface) line << number(variable);
     }
@@ -65,9 +65,9 @@ class Writer {
     Section words{spirv_magic, module_.version, module_.generator, bound_, 0};
     words.reserve(code_.size() + globals_.size() + annotations_.size() + 256);
     for (Capability capability : module_.capabilities)
-      Line(words, Op::Capability) << static_cast<uint32_t>(capability);
+      InstructionWriter(words, Op::Capability) << static_cast<uint32_t>(capability);
     for (const std::string& extension : module_.extensions)
-      Line(words, Op::Extension) << pack_string(extension);
+      InstructionWriter(words, Op::Extension) << pack_string(extension);
     for (const Section* section : {&imports_, &models_, &strings_, &sources_, &names_, &processes_,
                                    &annotations_, &globals_, &code_}) {
       words.insert(words.end(), section->begin(), section->end());
@@ -83,7 +83,7 @@ class Writer {
 
   uint32_t glsl_set() {
     if (glsl_set_ == 0)
-      Line(imports_, Op::ExtInstImport) << (glsl_set_ = bound_++) << pack_string("GLSL.std.450");
+      InstructionWriter(imports_, Op::ExtInstImport) << (glsl_set_ = bound_++) << pack_string("GLSL.std.450");
     return glsl_set_;
   }
 
@@ -136,7 +136,7 @@ class Writer {
   /// all.
   void promise(Id pointer) {
     if (!promised_.insert(pointer)) return;
-    Line(globals_, Op::TypeForwardPointer) << number(pointer) << module_[pointer].literals[0];
+    InstructionWriter(globals_, Op::TypeForwardPointer) << number(pointer) << module_[pointer].literals[0];
     postponed_.push_back({pointer, false});
   }
 
@@ -163,7 +163,7 @@ class Writer {
     if (location == 0) {
       section.push_back(1 << 16 | static_cast<uint16_t>(Op::NoLine));
     } else {
-      Line(section, Op::Line) << number(place.file) << place.line << place.column;
+      InstructionWriter(section, Op::Line) << number(place.file) << place.line << place.column;
     }
   }
 
@@ -213,7 +213,7 @@ class Writer {
     expect(instruction.operands.size() + instruction.literals.size() <
                0x10000u - spec.has_type - spec.has_result,
            "an instruction is too long for SPIR-V");
-    Line line(section, is_glsl(instruction.op) ? Op::ExtInst : instruction.op);
+    InstructionWriter line(section, is_glsl(instruction.op) ? Op::ExtInst : instruction.op);
     if (spec.has_type) line << number(instruction.type);
     if (spec.has_result) line << number(id);
     if (is_glsl(instruction.op))
@@ -226,14 +226,14 @@ class Writer {
 
   void write_decorations(Id id) {
     const auto write_flag = [&](Decoration kind) {
-      Line(annotations_, Op::Decorate) << number(id) << static_cast<uint32_t>(kind);
+      InstructionWriter(annotations_, Op::Decorate) << number(id) << static_cast<uint32_t>(kind);
     };
     const Flags flags = module_[id].flags;
     if (flags.relaxed) write_flag(Decoration::RelaxedPrecision);
     if (flags.precise) write_flag(Decoration::NoContraction);
     if (flags.non_uniform) write_flag(Decoration::NonUniform);
     for (const Annotation& annotation : module_.annotations(id)) {
-      Line line(annotations_, annotation.op);
+      InstructionWriter line(annotations_, annotation.op);
       line << number(id);
       if (annotation.member != Annotation::whole) line << annotation.member;
       line << static_cast<uint32_t>(annotation.kind) << annotation.literals;
@@ -245,7 +245,7 @@ class Writer {
     const auto named = module_.names.find(id);
     if (named == module_.names.end()) return;
     for (const DebugName& name : named->second) {
-      Line line(names_, name.member == Annotation::whole ? Op::Name : Op::MemberName);
+      InstructionWriter line(names_, name.member == Annotation::whole ? Op::Name : Op::MemberName);
       line << number(id);
       if (name.member != Annotation::whole) line << name.member;
       line << pack_string(name.text);

@@ -87,8 +87,9 @@ int run_headless(const Flags& flags) {
 int main(int, char** words) {
   const std::optional<viewer::Flags> flags = viewer::parse(words + 1);
   if (!flags) {
-    std::fputs(viewer::usage, stderr);
-    return 2;
+    const bool was_asked = std::string_view(words[1]) == "--help";
+    std::fputs(viewer::usage, was_asked ? stdout : stderr);
+    return was_asked ? 0 : 2;
   }
   std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
   for (const int number : {SIGINT, SIGTERM}) std::signal(number, [](int) { viewer::interrupted = 1; });

@@ -26,8 +26,10 @@ std::string binary(int number) {
   return bytes;
 }
 
+/// Returns the entry that then stands, or the one offered where the cache keeps nothing.
 Entry put(Cache& cache, const Hash& under, const std::string& bytes) {
-  return cache.store({{{under, {hash_bytes(bytes)}, bytes}}}).front();
+  cache.store({{{under, {hash_bytes(bytes)}, bytes}}});
+  return cache.find(under).value_or(Entry{hash_bytes(bytes)});
 }
 
 std::optional<std::string> get(Cache& cache, const Hash& under) {
@@ -74,14 +76,13 @@ TEST_CASE("cache: entries, binaries and memos outlive the process that stored th
     cache.remember({{{key(1), "old"}, {key(1), "new"}, {key(2), ""}}});
   }
   Cache cache = folder.open();
-  CHECK(cache.find({{key(2), key(9), key(1)}}) ==
-        std::vector<std::optional<Entry>>{marked, std::nullopt, Entry{hash_bytes("one")}});
+  CHECK(cache.find(key(2)) == marked);
+  CHECK_FALSE(cache.find(key(9)));
+  CHECK(cache.find(key(1)) == Entry{hash_bytes("one")});
   CHECK(cache.read(marked.binary) == "two");
   CHECK(cache.recall(key(1)) == "new");
   CHECK(cache.recall(key(2)) == "");
   CHECK_FALSE(cache.recall(key(3)));
-  CHECK(cache.activity().hits == 2);
-  CHECK(cache.activity().misses == 1);
   CHECK(folder.warnings.empty());
 
   const Statistics figures = read_statistics(folder.file).value();
@@ -122,9 +123,9 @@ TEST_CASE("cache: a reflection is stored once, is no binary, and must be whole f
   CacheFolder folder;
   Cache cache = folder.open();
   const auto store = [&](int number, const std::string& bytes) {
-    return cache
-        .store({{{key(number), {.binary = hash_bytes(bytes), .reflection = hash_bytes("{}")}, bytes, "{}"}}})
-        .front();
+    cache.store(
+        {{{key(number), {.binary = hash_bytes(bytes), .reflection = hash_bytes("{}")}, bytes, "{}"}}});
+    return cache.find(key(number)).value();
   };
   const Entry first = store(1, "first");
   store(2, "other");
@@ -231,7 +232,7 @@ TEST_CASE("cache: a writer that never finishes blocks no reader, and costs one w
   Database other(folder.file);
   other.run("BEGIN IMMEDIATE");
   CHECK(bake(cache, 200));
-  CHECK(cache.activity().hits == 2);
+  CHECK((cache.find(key(0)) && cache.find(key(1)) && !cache.find(key(2))));
   CHECK(folder.warnings.size() == 1);
   other.run("COMMIT");
   put(cache, key(2), "kept");

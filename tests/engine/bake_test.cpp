@@ -182,7 +182,7 @@ TEST_CASE("bake: a terminal gets a progress bar, which is cleared before the sum
       PATH=$0:$PATH TERM=xterm script -qec 'baker bake mesh -o out' /dev/null)",
                                      program_path("")});
   CHECK(shown.status == 0);
-  CHECK(shown.out.starts_with("\rBaking [="));
+  CHECK(shown.out.starts_with("baker: waiting for another bake into out\r\n\rBaking [="));
   CHECK(shown.out.contains("/12 "));
   CHECK(shown.out.contains("\r\x1b[K12 permutations: 8 compiled, 12 written ("));
 }

@@ -7,5 +7,7 @@ baker_add_python_test(kills_test.py Collection faults "kill -9: at 50 moments of
 baker_add_python_test(storage_test.py Disks services "storage: full, read-only, damaged, foreign and newer caches")
 baker_add_python_test(storage_test.py Crowd services "storage: sixteen bakes, a daemon and collection on one cache")
 baker_add_python_test(limits_test.py Limits faults "limits: each is a quick refusal that names it")
+baker_add_python_test(limits_test.py Daemon services "limits: the daemon refuses a flood, and says when it has no memory left")
+baker_add_python_test(slips_test.py Slips faults "slips: none costs a file, or leaves an old binary")
 baker_add_python_test(ordinary_test.py Saved faults "ordinary files: as people and Windows save them")
 baker_add_python_test(ordinary_test.py Names faults "ordinary files: names and values stay text")

@@ -127,6 +127,8 @@ TEST_CASE("binding: the constant's type says how its value is read") {
       {"float", "floatBitsToUint(K)", "2", 0x40000000},
       {"float16_t", "float16BitsToUint16(K)", "0.3", 0x34cd},
       {"double", "unpackDouble2x32(K).x", "1e-1", 0x9999999a},
+      {"double", "unpackDouble2x32(K).y", "1.5lf", 0x3ff80000},
+      {"uint64_t", "K >> 32", "0x500000000ul", 5},
   }));
   INFO(type << " " << text);
   CHECK(run(bound(with_constant(type, as_uint), {{7, text}}))[0] == bits);

@@ -28,8 +28,10 @@ void check_is_whole(const std::string& file) {
   cache::Cache cache(file, [](const std::string& warning) { FAIL_CHECK(warning); });
   std::multiset<std::string> found;
   const std::vector<Hash> keys = cache::list_keys(file).value();
-  for (const std::optional<cache::Entry>& entry : cache.find(keys))
-    found.insert(cache.read(entry.value().binary).value() + cache.read(entry->reflection).value());
+  for (const Hash& key : keys) {
+    const cache::Entry entry = cache.find(key).value();
+    found.insert(cache.read(entry.binary).value() + cache.read(entry.reflection).value());
+  }
   CHECK((found == std::multiset{baked(0), baked(1), baked(2)}));
 }
 

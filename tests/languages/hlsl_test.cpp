@@ -129,6 +129,12 @@ void main() { data[0] *= FACTOR; })");
 
   project.write("baker.yaml", "shaders: {a: {source: a.comp.spv, stage: frag}}");
   CHECK(project.bake().err.contains("the module's stage is comp, not frag"));
+  REQUIRE(project.run({"glslc", "-S", "a.comp"}).status == 0);
+  project.write("baker.yaml", "shaders: {a: {source: a.comp.spvasm, stage: frag}}");
+  CHECK(project.bake().err.contains("the module's stage is comp, not frag"));
+  project.write("baker.yaml", "shaders: {a: {source: a.comp.spv, entry: other}}");
+  CHECK(project.bake().err.contains("first entry point is not named other"));
+  project.write("baker.yaml", "shaders: {a: a.comp.spv}");
   project.write("a.comp.spv", project.read("a.comp.spv").substr(0, 100));
   CHECK(project.bake().err.contains("invalid SPIR-V"));
   project.write("a.comp.spv", "odd");

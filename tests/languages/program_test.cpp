@@ -22,7 +22,7 @@ include_dirs: [early, ../common]
 mounts: {/Plugin/Water: ../water}
 shaders: {a: {source: src/a.comp.hlsl, entry: Run, permutations: {STEP: [1, 2]}}}
 )");
-    write("game/src/a.comp.hlsl", R"(#include <base.hlsli>
+    write("game/src/a.comp.hlsl", R"(#include <base.hlsli>  // Keep <base.hlsli> first.
 #include "/Plugin/Water/depth.hlsli"
 #if 0
 #include "/Engine/absent.hlsli"

@@ -73,6 +73,12 @@ TEST_CASE("groups: each kind of mismatch") {
            "b of set 0 binding 0 is float at offset 4"},
           {"layout(push_constant) uniform P { float a; };\n#define BODY gl_Position.x = a",
            "layout(push_constant) uniform P { int a; };\n#define BODY a", 1, "a of the push constants"},
+          {"layout(push_constant) uniform P { float a; };\n#define BODY gl_Position.x = a",
+           "layout(push_constant) uniform P { layout(offset = 16) float a; };\n#define BODY a", 0, ""},
+          {"layout(location = 0) out vec3 v;\n#define BODY v.x = 1",
+           "#extension GL_EXT_fragment_shader_barycentric : require\nlayout(location = 0) pervertexEXT in "
+           "vec3 v[];\n#define BODY v[2].x",
+           0, ""},
       }));
   const Baked baked = Stages(vertex, fragment).bake();
   INFO(baked.err);

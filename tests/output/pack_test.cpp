@@ -77,6 +77,21 @@ TEST_CASE("pack: no flipped bit and no truncation gives wrong bytes") {
   CHECK(bkr_crc32("123456789", 9) == 0xCBF43926);
 }
 
+TEST_CASE("pack: one that claims a binary past the limit is refused before anything is decompressed") {
+  const Project project;
+  REQUIRE(project.bake({"--pack", "a.pack", "--compress"}).status == 0);
+  std::string bytes = project.read("a.pack");
+  auto* header = reinterpret_cast<BkrPackHeader*>(bytes.data());
+  auto* blob =
+      reinterpret_cast<BkrPackBlob*>(&bytes[sizeof *header + header->entry_count * sizeof(BkrPackEntry)]);
+  blob->size = BKR_PACK_MOST_BLOB_BYTES + 1;
+  constexpr size_t start = offsetof(BkrPackHeader, file_size);
+  header->checksum = bkr_crc32(&bytes[start], bkr_pack_tables_end(header) - start);
+  const auto [pack, error] = Pack::from_memory(bytes.data(), bytes.size());
+  REQUIRE(error);
+  CHECK(std::string_view(error->message).contains("limit of 256 MiB"));
+}
+
 TEST_CASE("pack: it is written only when it changes, comes back when lost, and goes with a failed bake") {
   const Project project;
   const auto bake = [&] { return project.bake({"--pack", "ship/a.pack"}).status; };

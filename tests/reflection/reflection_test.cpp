@@ -1,4 +1,4 @@
-#include "compiler/spirv/reflection.hpp"
+#include "compiler/reflect/reflection.hpp"
 
 #include <catch2/catch.hpp>
 

@@ -103,6 +103,7 @@ TEST_CASE("sealed entries and exports: no flipped bit and no truncation gives ot
 TEST_CASE("shards: they split the compiles evenly and alike, whatever each machine has") {
   const Project whole;
   whole.bake();
+  std::filesystem::remove_all(whole.path("out"));
   const Project shared;
   std::multiset<int> compiled;
   int permutations = 0;
@@ -111,7 +112,8 @@ TEST_CASE("shards: they split the compiles evenly and alike, whatever each machi
     CHECK(baked.status == 0);
     compiled.insert(baked.compiled);
     permutations += baked.permutations;
-    CHECK(whole.bake({"--shard", shard}).compiled == 0);
+    const Baked cached = whole.bake({"--shard", shard});
+    CHECK((cached.compiled == 0 && cached.permutations == baked.permutations));
     CHECK(whole.files() == shared.files());
   }
   CHECK(compiled == std::multiset{2, 2, 2, 3});

@@ -60,6 +60,13 @@ class Nginx(Case):
         shutil.rmtree(self.writer.folder / "out")
         self.assert_counts(self.writer.publish("--remote", self.url), uploaded=0)
 
+    def test_an_upload_that_failed_is_made_by_the_next_bake(self):
+        blocked = self.root / "data" / self.name
+        blocked.write_text("a file where nginx needs a folder")
+        self.assertEqual(self.writer.publish("--remote", self.url)["uploaded"], 0)
+        blocked.unlink()
+        self.assert_counts(self.writer.publish("--remote", self.url), written=0, uploaded=PROGRAMS)
+
     def test_bad_entries_are_counted_misses_and_are_replaced(self):
         self.writer.publish("--remote", self.url)
         flipped, cut, replayed, original, emptied, *_ = self.stored()
@@ -133,7 +140,7 @@ class Nginx(Case):
         url = "http://127.0.0.1:8088/locked"
         baked = self.writer.publish("--remote", url, BAKER_REMOTE_USER="ci", BAKER_REMOTE_SECRET="wrong word")
         self.assert_counts(baked, warnings=1, uploaded=0)
-        self.assertIn("takes no uploads (it answers with status 401)", baked["said"][0])
+        self.assertIn("takes no uploads (it answers with status 401; check its secret)", baked["said"][0])
         self.assert_counts(
             self.reader.publish("--remote", url, BAKER_REMOTE_USER="ci", BAKER_REMOTE_SECRET="pass word"),
             uploaded=PROGRAMS,

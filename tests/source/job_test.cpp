@@ -3,7 +3,7 @@
 #include <catch2/catch.hpp>
 #include <set>
 
-#include "baker/glslc/call.hpp"
+#include "baker/glslc/command_line.hpp"
 #include "baker/glslc/reproduce.hpp"
 #include "compiler/frontend/glslang.hpp"
 #include "compiler/identity.hpp"
@@ -178,7 +178,8 @@ TEST_CASE("glslc arguments: those written for a request are read back as that re
     for (std::string& name : sent.backend.lower) name = "all";
     if (pass_names().empty()) sent.backend.skip_passes.clear();
     for (std::string& name : sent.backend.skip_passes) name = pass_names()[0];
-    sent.backend.always_inlines = false;  // It follows `language`.
+    sent.backend.always_inlines = false;  // It follows `language`, like the next.
+    sent.checks_entry_point = sent.language != Language::spirv_assembly;
     if (sent.front.version) sent.front.version = {450, "core"};
     if (!sent.front.register_bindings.empty()) sent.front.register_bindings = {"t0", "1", "2"};
     for (ResourceLimit& limit : sent.front.limits) limit = {"MaxLights", -3};

@@ -111,5 +111,6 @@ const BakerError* bkr_find_daemon(const BkrSearch* search, BkrLimit limit, BkrAd
                      ", and BAKER_TOKEN is not set");
   }
   return BKR_ERROR(BAKER_ERROR_NO_DAEMON, "no daemon serves ", search->manifest,
-                   *search->profile ? " with the profile " : "", search->profile);
+                   *search->profile ? " with the profile " : "", search->profile,
+                   "; start one with `baker serve`");
 }

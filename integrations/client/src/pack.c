@@ -33,7 +33,7 @@ static bool is_sound_blob(const BakerPack* pack, const BkrPackBlob* blob) {
       blob->stored_size >= pack->size - blob->offset)
     return false;
   if (blob->encoding == BKR_PACK_RAW) return blob->size == blob->stored_size;
-  return blob->encoding <= BKR_PACK_CODED_ZSTD && blob->size <= BKR_PACK_MOST_BLOB_BYTES &&
+  return blob->encoding <= BKR_PACK_CODED_ZSTD &&
          (blob->base == BKR_PACK_NONE ||
           (blob->base < pack->header->blob_count && pack->blobs[blob->base].base == BKR_PACK_NONE));
 }
@@ -71,6 +71,10 @@ static const BakerError* read_tables(BakerPack* pack) {
   pack->blobs = (const void*)(pack->entries + header->entry_count);
   pack->slots = (const void*)(pack->blobs + header->blob_count);
   pack->names = (const void*)(pack->slots + header->slot_count);
+  for (uint32_t at = 0; at < header->blob_count; ++at) {
+    if (pack->blobs[at].size > BKR_PACK_MOST_BLOB_BYTES)
+      return BKR_ERROR(BAKER_ERROR_PACK, "a binary in the pack is past the limit of 256 MiB");
+  }
   return has_sound_tables(pack) ? NULL : damaged();
 }
 

@@ -1,4 +1,4 @@
-#include "compiler/analysis/cfg.hpp"
+#include "compiler/ir/cfg.hpp"
 
 #include <algorithm>
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "compiler/spirv/shader_interface.hpp"
+#include "compiler/reflect/shader_interface.hpp"
 
 namespace baker {
 

@@ -39,6 +39,7 @@ struct ShaderInterface {
     Number component;
     Number index;
     bool patch = false;
+    bool per_vertex = false;
     bool unused = false;
   };
 

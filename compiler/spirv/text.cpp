@@ -1,6 +1,6 @@
-#include "compiler/ir/text.hpp"
+#include "compiler/spirv/text.hpp"
 
-#include "compiler/analysis/cfg.hpp"
+#include "compiler/ir/cfg.hpp"
 #include "compiler/spirv/reader.hpp"
 #include "compiler/spirv/tools.hpp"
 #include "compiler/spirv/writer.hpp"

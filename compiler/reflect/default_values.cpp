@@ -1,4 +1,4 @@
-#include "compiler/optimize/default_values.hpp"
+#include "compiler/reflect/default_values.hpp"
 
 #include <algorithm>
 #include <map>

@@ -1,7 +1,7 @@
 // Resources and constants count only where the entry point reaches them: automatic binding leaves the others
 // at binding 0. Inputs and outputs count by being declared, as they do when Vulkan links stages. Every list
 // is sorted by its numbers and never by name, so that renaming a thing moves nothing.
-#include "compiler/spirv/shader_interface.hpp"
+#include "compiler/reflect/shader_interface.hpp"
 
 #include <fmt/core.h>
 
@@ -9,11 +9,12 @@
 #include <cmath>
 
 #include "compiler/analysis/reach.hpp"
+#include "compiler/ir/opcodes.hpp"
 #include "compiler/ir/types.hpp"
-#include "compiler/optimize/default_values.hpp"
 #include "compiler/optimize/evaluate_float.hpp"
+#include "compiler/reflect/default_values.hpp"
+#include "compiler/reflect/type_table.hpp"
 #include "compiler/spirv/grammar.hpp"
-#include "compiler/spirv/type_table.hpp"
 
 namespace baker::ir {
 namespace {
@@ -246,10 +247,10 @@ class Survey {
       ++member_operand;
     const auto visit = [&](Id, const Instruction& statement) {
       if (std::ranges::find(statement.operands, variable) == statement.operands.end()) return;
-      const bool is_chain = statement.op == Op::AccessChain || statement.op == Op::InBoundsAccessChain;
-      const std::optional<uint32_t> chosen = is_chain && member_operand < statement.operands.size()
-                                                 ? constant_index(module_, statement.operands[member_operand])
-                                                 : std::nullopt;
+      const std::optional<uint32_t> chosen =
+          is_access_chain(statement.op) && member_operand < statement.operands.size()
+              ? constant_index(module_, statement.operands[member_operand])
+              : std::nullopt;
       for (const Annotation& each : module_.annotations(block)) {
         if (each.kind == Decoration::BuiltIn && each.member == chosen.value_or(each.member))
           built_ins.push_back(built_in_name(Literals(each.literals)[0]));

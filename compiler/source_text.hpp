@@ -8,6 +8,9 @@
 
 namespace baker {
 
+/// Every front end's message about a missing include is put in these words, and the header's name follows.
+inline constexpr const char* missing_include = "Cannot find or open include file ";
+
 struct OriginalFile {
   std::string name;
   std::string text;  ///< With no byte order mark, and LF for every line ending.

@@ -1,11 +1,11 @@
-#include "compiler/spirv/type_table.hpp"
+#include "compiler/reflect/type_table.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "compiler/ir/types.hpp"
-#include "compiler/optimize/default_values.hpp"
+#include "compiler/reflect/default_values.hpp"
 
 namespace baker::ir {
 namespace {
@@ -113,7 +113,8 @@ Field TypeTable::field(Id type, Id owner, uint32_t member) {
                   .location = value(Decoration::Location),
                   .component = value(Decoration::Component),
                   .index = value(Decoration::Index),
-                  .patch = has(Decoration::Patch)};
+                  .patch = has(Decoration::Patch),
+                  .per_vertex = has(Decoration::PerVertexKHR)};
   for (Id array = type; array != element; array = module_[array].operands[0])
     described.array.push_back(dimension(array));
   const Id target = module_[element].op == Op::TypePointer ? module_[element].operands[0] : element;

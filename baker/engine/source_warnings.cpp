@@ -1,4 +1,4 @@
-#include "baker/engine/axis_warnings.hpp"
+#include "baker/engine/source_warnings.hpp"
 
 #include <algorithm>
 #include <cctype>
@@ -21,19 +21,6 @@ bool steers_the_manifest(const config::Shader& shader, uint32_t axis) {
 
 using Uses = std::map<std::string_view, const MacroUse*>;
 
-/// Whether its values were compared, and each gave the same `result`.
-bool changes_nothing(const config::Axis& axis, const Selection& selection, std::span<const Outcome> outcomes,
-                     Hash Outcome::* result) {
-  std::map<uint64_t, Hash> results;  // By the other axes' values.
-  for (size_t at = 0; at < outcomes.size(); ++at) {
-    const uint64_t index = selection.permutations[at].index;
-    const auto known =
-        results.try_emplace(index - axis.position_in(index) * axis.stride, outcomes[at].*result).first;
-    if (!outcomes[at].succeeded() || known->second != outcomes[at].*result) return false;
-  }
-  return results.size() < outcomes.size();
-}
-
 bool is_word(const config::AxisValue& value) {
   return value.macros.size() == 1 && value.macros[0].value == value.name &&
          std::isalpha(static_cast<unsigned char>(value.name[0])) != 0;
@@ -46,12 +33,38 @@ bool is_read(const config::Axis& axis, const Uses& uses) {
          });
 }
 
+/// glslc would follow the pragma, so to pass over it in silence would give another binary than the user
+/// expects.
+std::vector<Diagnostic> stage_warnings(const config::Project& project, const config::Shader& shader,
+                                       std::span<const std::shared_ptr<const SourceSummary>> summaries) {
+  for (const std::shared_ptr<const SourceSummary>& summary : summaries) {
+    if (!summary || summary->declared_stage.value_or(shader.stage) == shader.stage) continue;
+    return {{Severity::warning, project.manifest, shader.place.line, shader.place.column,
+             fmt::format(
+                 "{} is baked as {}, but its #pragma shader_stage says {}; change its 'stage', or the pragma",
+                 shader.name, name_of(shader.stage), name_of(*summary->declared_stage))}};
+  }
+  return {};
+}
+
 }  // namespace
 
-std::vector<Diagnostic> find_axis_warnings(const config::Project& project, const Selection& selection,
-                                           std::span<const std::string> names,
-                                           std::span<const std::shared_ptr<const SourceSummary>> summaries,
-                                           std::span<const Outcome> outcomes) {
+bool changes_nothing(const config::Axis& axis, const Selection& selection, std::span<const Outcome> outcomes,
+                     Hash Outcome::* result) {
+  std::map<uint64_t, Hash> results;  // By the other axes' values.
+  for (size_t at = 0; at < outcomes.size(); ++at) {
+    const uint64_t index = selection.permutations[at].index;
+    const auto known =
+        results.try_emplace(index - axis.position_in(index) * axis.stride, outcomes[at].*result).first;
+    if (!outcomes[at].succeeded() || known->second != outcomes[at].*result) return false;
+  }
+  return results.size() < outcomes.size();
+}
+
+std::vector<Diagnostic> find_source_warnings(const config::Project& project, const Selection& selection,
+                                             std::span<const std::string> names,
+                                             std::span<const std::shared_ptr<const SourceSummary>> summaries,
+                                             std::span<const Outcome> outcomes) {
   const config::Shader& shader = *selection.shader;
   Uses uses;
   // A profile may leave out the permutations that read an axis, and an error may come before the reading.
@@ -65,7 +78,7 @@ std::vector<Diagnostic> find_axis_warnings(const config::Project& project, const
     }
   }
 
-  std::vector<Diagnostic> warnings;
+  std::vector<Diagnostic> warnings = stage_warnings(project, shader, summaries);
   for (uint32_t at = 0; at < shader.axes.size(); ++at) {
     const config::Axis& axis = shader.axes[at];
     const auto warn = [&](std::string message) {

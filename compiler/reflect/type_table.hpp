@@ -2,8 +2,8 @@
 // since a buffer reference can lead back to its own struct.
 #pragma once
 
+#include "compiler/reflect/shader_interface.hpp"
 #include "compiler/spirv/declared_names.hpp"
-#include "compiler/spirv/shader_interface.hpp"
 
 namespace baker::ir {
 

@@ -1,4 +1,4 @@
-#include "compiler/spirv/resources.hpp"
+#include "compiler/reflect/resources.hpp"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 // The text is appended piece by piece: this runs after every compile, and a JSON document in memory would
 // cost more than all the rest of reflecting.
-#include "compiler/spirv/reflection.hpp"
+#include "compiler/reflect/reflection.hpp"
 
 #include <algorithm>
 
@@ -96,6 +96,7 @@ class Json {
     if_known("component", field.component);
     if_known("index", field.index);
     flag("patch", field.patch);
+    flag("per_vertex", field.per_vertex);
     flag("unused", field.unused);
   }
 

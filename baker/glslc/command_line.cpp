@@ -1,0 +1,366 @@
+#include "baker/glslc/command_line.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <sstream>
+
+#include "config/words.hpp"
+#include "support/files.hpp"
+
+namespace baker::glslc {
+namespace {
+
+/// Where a flag's value stands.
+enum class Form : uint8_t {
+  none,
+  attached,   ///< `-DX`, `--target-env=X`
+  either,     ///< `-oX` or `-o X`; with two dashes, `--cache=X` or `--cache X`
+  for_stage,  ///< `-fubo-binding-base [STAGE] X`
+};
+
+std::optional<Stage> stage_named(std::string_view name) {
+  constexpr std::string_view long_names[] = {"vertex",   "tesscontrol", "tesseval",
+                                             "geometry", "fragment",    "compute"};
+  const std::optional<Stage> stage = parse_name<Stage>(stage_names, name);
+  return stage ? stage : parse_name<Stage>(long_names, name);
+}
+
+struct Parser {
+  Call call;
+  std::span<const std::string> rest;  ///< The words still to come.
+  std::optional<Stage> stage;
+  std::optional<Language> language;
+  std::string entry;
+  std::span<StageBindings> named_stages;  ///< Those that the present flag is for.
+  std::string_view value;
+  std::string problem;  ///< What is wrong with `value`.
+
+  void mode(Mode mode) { call.mode = std::max(call.mode, mode); }
+  BackendOptions& backend() { return call.recipe.options.backend; }
+  FrontEndOptions& front() { return call.recipe.options.front; }
+
+  const std::string& take() { return std::exchange(rest, rest.subspan(1)).front(); }
+
+  void take_stage() {
+    named_stages = call.recipe.bindings;
+    if (!rest.empty() && stage_named(rest.front()))
+      named_stages = named_stages.subspan(static_cast<size_t>(*stage_named(take())), 1);
+  }
+
+  template <class Enum, size_t count>
+  Enum choose(const std::string_view (&names)[count]) {
+    const std::optional<Enum> found = parse_name<Enum>(names, value);
+    if (!found) problem = fmt::format("expected one of {}", fmt::join(names, ", "));
+    return found.value_or(Enum{});
+  }
+
+  uint32_t number(std::string_view text, uint32_t least = 0) {
+    uint32_t result = 0;
+    const auto parsed = std::from_chars(text.data(), text.data() + text.size(), result);
+    if (parsed.ec != std::errc{} || parsed.ptr != text.data() + text.size()) problem = "expected a number";
+    if (problem.empty() && result < least) problem = fmt::format("expected at least {}", least);
+    return result;
+  }
+
+  std::pair<std::string, std::string> split_at_equals() const {
+    const size_t equals = std::min(value.find('='), value.size());
+    return {std::string(value.substr(0, equals)),
+            std::string(value.substr(std::min(equals + 1, value.size())))};
+  }
+
+  std::pair<std::string, std::string> assignment() {
+    auto sides = split_at_equals();
+    if (sides.first.empty() || sides.second.empty()) problem = "expected something on both sides of '='";
+    return sides;
+  }
+
+  void define() {
+    auto [name, text] = split_at_equals();
+    call.recipe.request.defines.push_back({std::move(name), std::move(text)});
+  }
+
+  void mount() {
+    auto [prefix, folder] = assignment();
+    call.recipe.request.mounts.push_back({std::move(prefix), std::move(folder)});
+  }
+
+  void constant() {
+    auto [id, text] = assignment();
+    call.recipe.variant.push_back({number(id), std::move(text)});
+  }
+
+  void set_stage() {
+    stage = stage_named(value);
+    if (!stage) problem = "stage not recognized";
+  }
+
+  void set_target() {
+    const std::string_view name = value == "vulkan" ? "vulkan1.0" : value == "opengl" ? "opengl4.5" : value;
+    const std::optional<Target> target = parse_name<Target>(target_names, name);
+    if (!target) problem = "expected vulkan1.0 to vulkan1.4, or opengl4.5";
+    call.recipe.options.target = target.value_or(Target::vulkan1_0);
+  }
+
+  void set_entry() {
+    call.recipe.options.entry = value;
+    if (!config::is_identifier(value)) problem = "expected the name of a function, such as main";
+  }
+
+  void set_spirv_version() {
+    constexpr std::string_view names[] = {"spv1.0", "spv1.1", "spv1.2", "spv1.3",
+                                          "spv1.4", "spv1.5", "spv1.6"};
+    front().spirv_minor = choose<uint32_t>(names);
+  }
+
+  void set_glsl_version() {
+    const size_t digits = std::min(value.find_first_not_of("0123456789"), value.size());
+    const ForcedVersion& forced =
+        front().version.emplace(number(value.substr(0, digits)), std::string(value.substr(digits)));
+    constexpr uint32_t numbers[] = {100, 110, 120, 130, 140, 150, 300, 310, 320,
+                                    330, 400, 410, 420, 430, 440, 450, 460};
+    constexpr std::string_view profiles[] = {"", "core", "es", "compatibility"};
+    if (std::ranges::count(numbers, forced.number) == 0 || std::ranges::count(profiles, forced.profile) == 0)
+      problem = "expected a version and a profile, as in 450, 450core or 310es";
+  }
+
+  void set_format() {
+    constexpr std::string_view names[] = {"bin", "c", "num"};
+    call.format = choose<Format>(names);
+  }
+
+  void set_base(uint32_t BindingBases::* kind) {
+    for (StageBindings& each : named_stages) each.bases.*kind = number(value);
+  }
+
+  /// `value` is the first register.
+  void bind_registers() {
+    const auto has_plain_words = [&](size_t count) {
+      return rest.size() >= count && std::ranges::none_of(rest.first(count), [](const std::string& word) {
+               return word.starts_with('-');
+             });
+    };
+    if (!has_plain_words(2)) problem = "expected a register, a set and a binding";
+    for (std::string name(value); problem.empty(); name = take()) {
+      const std::string set = std::to_string(number(take()));
+      const std::string binding = std::to_string(number(take()));
+      for (StageBindings& each : named_stages)
+        each.registers.insert(each.registers.end(), {name, set, binding});
+      if (!has_plain_words(3)) break;
+    }
+  }
+
+  void set_limits(const std::string& text) {
+    std::istringstream words(text);
+    for (ResourceLimit limit; problem.empty() && words >> limit.name; front().limits.push_back(limit)) {
+      if (!(words >> limit.value)) problem = "expected a number after " + limit.name;
+    }
+  }
+
+  void read_limits() {
+    const Result<std::string> text = read_file(std::string(value));
+    if (!text) problem = text.error().message;
+    set_limits(text.value_or(""));
+  }
+
+  void set_warnings(Warnings policy) {
+    if (call.recipe.options.warnings != Warnings::hide) call.recipe.options.warnings = policy;
+  }
+
+  void add_names(std::vector<std::string>& names) const {
+    for (const std::string_view name : config::split(value, ',')) names.emplace_back(name);
+  }
+};
+
+struct Flag {
+  std::string_view name;
+  Form form;
+  std::string_view value_name;
+  std::string_view help;
+  void (*apply)(Parser&);
+};
+
+using enum Form;
+
+// clang-format off
+constexpr Flag flags[] = {
+    {"-c", none, "", "Compile each input to its own .spv file", [](Parser& p) { p.mode(Mode::compile); }},
+    {"-S", none, "", "Write SPIR-V assembly", [](Parser& p) { p.mode(Mode::assemble); }},
+    {"-E", none, "", "Only preprocess", [](Parser& p) { p.mode(Mode::preprocess); }},
+    {"-o", either, "FILE", "The output; - is standard output", [](Parser& p) { p.call.output = p.value; }},
+    {"-D", attached, "NAME[=VALUE]", "Define a macro; with no value it is empty", [](Parser& p) { p.define(); }},
+    {"-I", either, "FOLDER", "Look for includes there",
+     [](Parser& p) { p.call.recipe.request.include_dirs.emplace_back(p.value); }},
+    {"-O", none, "", "Optimize for performance", [](Parser& p) { p.backend().optimize = Optimize::performance; }},
+    {"-Os", none, "", "Optimize for size", [](Parser& p) { p.backend().optimize = Optimize::size; }},
+    {"-O0", none, "", "Do not optimize (the default)", [](Parser& p) { p.backend().optimize = Optimize::none; }},
+    {"-g", none, "", "Keep names, lines and source text", [](Parser& p) { p.backend().debug = true; }},
+    {"-w", none, "", "Hide warnings", [](Parser& p) { p.set_warnings(Warnings::hide); }},
+    {"-Werror", none, "", "Make warnings errors", [](Parser& p) { p.set_warnings(Warnings::as_errors); }},
+    {"-x", either, "LANGUAGE", "The language of the inputs after it: glsl, hlsl, slang, spirv or spvasm",
+     [](Parser& p) { p.language = p.choose<Language>(language_names); }},
+    {"-std=", attached, "VERSION", "Take the place of #version, as in 450core", [](Parser& p) { p.set_glsl_version(); }},
+    {"-mfmt=", attached, "FORMAT", "bin, c (an initializer list) or num", [](Parser& p) { p.set_format(); }},
+    {"--target-spv=", attached, "VERSION", "spv1.0 to spv1.6, in place of the target's own",
+     [](Parser& p) { p.set_spirv_version(); }},
+    {"--target-env=", attached, "TARGET", "vulkan1.0 (the default) to vulkan1.4, or opengl4.5",
+     [](Parser& p) { p.set_target(); }},
+    {"-fshader-stage=", attached, "STAGE", "The stage of the inputs after it", [](Parser& p) { p.set_stage(); }},
+    {"-fentry-point=", attached, "NAME", "The entry point of the inputs after it, unless they are GLSL",
+     [](Parser& p) { p.entry = p.value; }},
+    {"-fauto-combined-image-sampler", none, "", "Make each texture a combined one, and drop the samplers",
+     [](Parser& p) { p.front().combine_samplers = true; }},
+    {"-fimage-binding-base", for_stage, "[STAGE] N", "The lowest binding for images",
+     [](Parser& p) { p.set_base(&BindingBases::image); }},
+    {"-fsampler-binding-base", for_stage, "[STAGE] N", "The same for samplers, or HLSL's s registers",
+     [](Parser& p) { p.set_base(&BindingBases::sampler); }},
+    {"-ftexture-binding-base", for_stage, "[STAGE] N", "For textures, or t registers",
+     [](Parser& p) { p.set_base(&BindingBases::texture); }},
+    {"-fubo-binding-base", for_stage, "[STAGE] N", "For uniform buffers, or b registers",
+     [](Parser& p) { p.set_base(&BindingBases::ubo); }},
+    {"-fcbuffer-binding-base", for_stage, "[STAGE] N", "The same",
+     [](Parser& p) { p.set_base(&BindingBases::ubo); }},
+    {"-fssbo-binding-base", for_stage, "[STAGE] N", "For storage buffers",
+     [](Parser& p) { p.set_base(&BindingBases::ssbo); }},
+    {"-fuav-binding-base", for_stage, "[STAGE] N", "For u registers",
+     [](Parser& p) { p.set_base(&BindingBases::uav); }},
+    {"-fresource-set-binding", for_stage, "[STAGE] REGISTER SET BINDING...", "Bind HLSL registers one by one",
+     [](Parser& p) { p.bind_registers(); }},
+    {"-fhlsl-iomap", none, "", "Tell resources apart by HLSL's kinds of register",
+     [](Parser& p) { p.front().hlsl_iomap = true; }},
+    {"-fhlsl-offsets", none, "", "Pack blocks by HLSL's rules, in GLSL too",
+     [](Parser& p) { p.front().hlsl_offsets = true; }},
+    {"-fhlsl-16bit-types", none, "", "Let HLSL have 16-bit types",
+     [](Parser& p) { p.front().hlsl_16bit_types = true; }},
+    {"-fhlsl-functionality1", none, "", "Keep HLSL's semantics and counter buffers as decorations",
+     [](Parser& p) { p.front().hlsl_functionality1 = true; }},
+    {"-fhlsl_functionality1", none, "", "The same",
+     [](Parser& p) { p.front().hlsl_functionality1 = true; }},
+    {"-finvert-y", none, "", "In HLSL, negate the y of the position that is written",
+     [](Parser& p) { p.front().invert_y = true; }},
+    {"-fnan-clamp", none, "", "Have min, max and clamp prefer a number to a NaN",
+     [](Parser& p) { p.front().nan_clamp = true; }},
+    {"-fmax-id-bound=", attached, "N", "Fail if a binary's ids go past N",
+     [](Parser& p) { p.call.max_id_bound = p.number(p.value); }},
+    {"-flimit=", attached, "'NAME N...'", "Set resource limits", [](Parser& p) { p.set_limits(std::string(p.value)); }},
+    {"-flimit-file", either, "FILE", "Read them from a file", [](Parser& p) { p.read_limits(); }},
+    {"--show-limits", none, "", "Print the limits and their usual values", [](Parser& p) { p.mode(Mode::show_limits); }},
+    {"-fauto-bind-uniforms", none, "", "Give bindings to resources that have none",
+     [](Parser& p) { p.call.recipe.options.auto_bind = true; }},
+    {"-fauto-map-locations", none, "", "Give locations to inputs and outputs that have none",
+     [](Parser& p) { p.call.recipe.options.auto_locations = true; }},
+    {"-fpreserve-bindings", none, "", "Keep unused resources when optimizing",
+     [](Parser& p) { p.backend().preserve_bindings = true; }},
+    {"-M", none, "", "Only list dependencies, for Make", [](Parser& p) { p.mode(Mode::list_dependencies); }},
+    {"-MM", none, "", "The same", [](Parser& p) { p.mode(Mode::list_dependencies); }},
+    {"-MD", none, "", "Compile, and list dependencies in OUTPUT.d", [](Parser& p) { p.call.write_depfile = true; }},
+    {"-MF", either, "FILE", "List dependencies there", [](Parser& p) { p.call.depfile = p.value; }},
+    {"-MT", either, "TARGET", "The target that the list names", [](Parser& p) { p.call.depfile_target = p.value; }},
+    {"--cache", either, "FILE", "The cache to use", [](Parser& p) { p.call.cache = p.value; }},
+    {"--no-cache", none, "", "Use no cache and no daemon", [](Parser& p) { p.call.no_cache = true; }},
+    {"--strict", none, "", "Fail instead of leaving a module unoptimized", [](Parser& p) { p.call.recipe.strict = true; }},
+    {"--job-timeout", either, "SECONDS", "Fail a compile that takes longer (default: 120)",
+     [](Parser& p) { p.call.recipe.job_seconds = p.number(p.value, 1); }},
+    {"--job-memory", either, "MIB", "Fail a compile that needs more (default: 4096)",
+     [](Parser& p) { p.call.recipe.job_mebibytes = p.number(p.value, 32); }},
+    {"--mount", either, "PREFIX=FOLDER", "Look there for includes that start with PREFIX", [](Parser& p) { p.mount(); }},
+    {"--constant", either, "ID=VALUE", "Bake a value into a specialization constant", [](Parser& p) { p.constant(); }},
+    {"--compiler", either, "NAME", "glslang, or your own dxc, slangc or glslangValidator",
+     [](Parser& p) { p.call.recipe.compiler = p.choose<Compiler>(compiler_names); }},
+    {"--shader-model", either, "6.N", "For dxc and slangc", [](Parser& p) { p.front().shader_model = p.value; }},
+    {"--entry", either, "NAME", "Name the entry point in the binary", [](Parser& p) { p.set_entry(); }},
+    {"--fast-math", none, "", "Allow float rewrites that regroup", [](Parser& p) { p.backend().fast_math = true; }},
+    {"--lower", either, "A,B", "Apply these lowerings, or all",
+     [](Parser& p) { p.add_names(p.backend().lower); }},
+    {"--skip-pass", either, "A,B", "Leave out these passes",
+     [](Parser& p) { p.add_names(p.backend().skip_passes); }},
+    {"--pass-limit", either, "N", "Stop optimizing after N passes",
+     [](Parser& p) { p.backend().pass_limit = p.number(p.value); }},
+    {"--skip-validation", none, "", "Do not validate the binary", [](Parser& p) { p.backend().validate = false; }},
+    {"--version", none, "", "Print the versions", [](Parser& p) { p.mode(Mode::version); }},
+    {"--help", none, "", "Print this text", [](Parser& p) { p.mode(Mode::help); }},
+    {"-h", none, "", "The same", [](Parser& p) { p.mode(Mode::help); }},
+};
+// clang-format on
+
+/// The part of `word` after the flag's name, if it is that flag.
+std::optional<std::string_view> match(const Flag& flag, std::string_view word) {
+  if (!word.starts_with(flag.name)) return std::nullopt;
+  word.remove_prefix(flag.name.size());
+  if (word.empty()) return word;
+  if (flag.form == none || flag.form == for_stage) return std::nullopt;
+  if (flag.form == attached || !flag.name.starts_with("--")) return word;
+  return word.size() > 1 && word.starts_with('=') ? std::optional(word.substr(1)) : std::nullopt;
+}
+
+/// Takes one flag, with its value.
+Result<void> parse_flag(Parser& parser) {
+  const std::string& word = parser.take();
+  const Flag* flag =
+      std::ranges::find_if(flags, [&](const Flag& each) { return match(each, word).has_value(); });
+  if (flag == std::end(flags))
+    return fail("{}: '{}'", word.starts_with("--") ? "unsupported option" : "unknown argument", word);
+  parser.value = *match(*flag, word);
+  if (flag->form == for_stage) parser.take_stage();
+  if (flag->form >= either && parser.value.empty() && !parser.rest.empty()) parser.value = parser.take();
+  if (flag->form != none && parser.value.empty()) return fail("argument to '{}' is missing", flag->name);
+  flag->apply(parser);
+  if (!parser.problem.empty())
+    return fail("invalid value '{}' in '{}': {}", parser.value, word, parser.problem);
+  return {};
+}
+
+Result<void> check_combination(const Call& call) {
+  const bool lists = call.mode == Mode::list_dependencies;
+  const bool names_depfile = !call.depfile.empty() || !call.depfile_target.empty();
+  if (call.inputs.empty()) return fail("no input files");
+  if (call.format && call.mode >= Mode::assemble)
+    return fail("-mfmt is for binaries, and cannot go with -S, -E or -M");
+  if (call.recipe.options.target == Target::dxil && call.mode == Mode::assemble)
+    return fail("DXIL cannot be disassembled");
+  if (lists && call.write_depfile) return fail("both -M (or -MM) and -MD are specified");
+  if (names_depfile && !lists && !call.write_depfile) return fail("-MF and -MT need -M, -MM or -MD");
+  if (std::ranges::count(call.inputs, "-", &Input::path) > 1) {
+    return fail("specifying standard input \"-\" as input more than once is not allowed");
+  }
+  if (call.inputs.size() == 1) return {};
+  if (call.mode == Mode::link) return fail("linking multiple files is not supported; use -c");
+  if (names_depfile) return fail("-MF and -MT take only one input file");
+  if (!call.output.empty() && !(call.output == "-" && call.mode >= Mode::preprocess)) {
+    return fail("cannot specify -o when generating multiple output files");
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<Call> parse_call(std::span<const std::string> words) {
+  Parser parser{.rest = words};
+  while (!parser.rest.empty() && parser.call.mode < Mode::help) {
+    if (const std::string& word = parser.rest.front(); word.size() < 2 || !word.starts_with('-')) {
+      parser.call.inputs.push_back(
+          {parser.take(), parser.stage, parser.language.value_or(language_of_file(word)), parser.entry});
+    } else if (const Result<void> parsed = parse_flag(parser); !parsed) {
+      return failure_of(parsed);
+    }
+  }
+  if (parser.call.mode < Mode::help) {
+    if (const Result<void> checked = check_combination(parser.call); !checked) return failure_of(checked);
+  }
+  return std::move(parser.call);
+}
+
+std::string help_text() {
+  std::string help =
+      "Compiles shaders as glslc does, with a cache.\n\nUsage: baker glslc [OPTIONS] "
+      "FILE...\n\nOptions:\n";
+  for (const Flag& flag : flags) {
+    const std::string usage =
+        fmt::format("{}{}{}", flag.name, flag.form >= either ? " " : "", flag.value_name);
+    help += fmt::format("  {:<32}  {}\n", usage, flag.help);
+  }
+  return help;
+}
+
+}  // namespace baker::glslc
