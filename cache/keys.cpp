@@ -8,6 +8,8 @@
 #include <memory>
 #include <stdexcept>
 
+#include "support/files.hpp"
+
 namespace baker::cache {
 namespace {
 
@@ -48,8 +50,8 @@ bool is_name(std::string_view name) {
 
 /// The last word, so that neither a line ending nor a byte-order mark matters.
 std::string_view last_word(std::string_view text) {
-  text = text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
-  return text.substr(text.find_last_of(" \t\r\n\xBF") + 1);
+  text = without_bom(text.substr(0, text.find_last_not_of(" \t\r\n") + 1));
+  return text.substr(text.find_last_of(" \t\r\n") + 1);
 }
 
 std::optional<PublicKey> read_pair(std::string_view text) {

@@ -64,7 +64,7 @@ Directives read_directives(const std::string& path) {
   Directives found;
   const std::string text = read_file(path).value_or("");
   for (std::string_view line : split(text, '\n')) {
-    if (line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);
+    line = without_bom(line);
     const size_t first = line.find_first_not_of(" \t");
     if (first == line.npos || line[first] != '#') continue;
     read_directive(line.substr(0, std::min(line.find("//"), line.find("/*"))), found);

@@ -12,6 +12,7 @@
 #include <unordered_map>
 
 #include "config/words.hpp"
+#include "support/files.hpp"
 
 namespace baker::config {
 namespace {
@@ -230,7 +231,7 @@ std::expected<std::deque<Node>, YamlError> parse_yaml(std::string_view text) {
   if (text.contains('\0')) {
     return std::unexpected(YamlError{{1, 1}, "the file holds zero bytes, as UTF-16 does; save it as UTF-8"});
   }
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  text = without_bom(text);
   const std::string plain = with_plain_blanks(text);
   if (const std::optional<YamlError> error = find_false_space(plain)) return std::unexpected(*error);
   TreeBuilder builder(plain);

@@ -13,6 +13,11 @@ inline constexpr size_t max_file_bytes = size_t{2} << 30;
 Result<std::string> read_file(const std::string& path, size_t limit = max_file_bytes);
 Result<std::string> read_standard_input(size_t limit);
 
+/// Windows editors may start a file with a byte-order mark.
+inline std::string_view without_bom(std::string_view text) {
+  return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+}
+
 /// What to do about a symbolic link to a file. One that the user names is followed, and written in place.
 enum class Link : bool { follow, replace };
 

@@ -39,8 +39,8 @@ Result<cache::Remote> remote_of(const config::RemoteSettings& settings, const Sh
   if (!settings.secret_file.empty()) {
     const Result<std::string> text = read_file(settings.secret_file);
     if (!text) return failure_of(text);
-    const size_t start = std::min(text->find_first_not_of("\xEF\xBB\xBF"), text->size());
-    remote.secret = text->substr(start, text->find_last_not_of(" \r\n") + 1 - start);
+    const std::string_view secret = without_bom(*text);
+    remote.secret = secret.substr(0, secret.find_last_not_of(" \r\n") + 1);
   }
   if (remote.is_s3()) fill_in_from_aws_variables(remote);
   if (const std::string region = settings.region.empty() ? environment("AWS_REGION") : settings.region;

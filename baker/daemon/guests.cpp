@@ -26,7 +26,7 @@ Result<std::vector<Guest>> read_guests(const std::string& path) {
   const Result<std::string> text = read_file(path);
   if (!text) return failure_of(text);
   std::vector<Guest> guests;
-  std::istringstream lines(text->substr(text->starts_with("\xEF\xBB\xBF") ? 3 : 0));
+  std::istringstream lines{std::string(without_bom(*text))};
   size_t number = 1;
   for (std::string line; std::getline(lines, line); ++number) {
     std::istringstream words(line);

@@ -38,7 +38,7 @@ void LiveProject::set_listener(Listener listener) {
   if (listener_) listener_(snapshot_);
 }
 
-LiveProject::Stamps LiveProject::take_stamps() const {
+LiveProject::Stamps LiveProject::reenter_and_stamp() const {
   // The working folder may have been moved away, and a new checkout put in its place.
   std::error_code none_there_yet;
   if (!manifest_.starts_with('/')) fs::current_path(start_folder_, none_there_yet);
@@ -52,13 +52,13 @@ LiveProject::Stamps LiveProject::take_stamps() const {
 
 ProjectPointer LiveProject::if_unchanged() {
   const std::unique_lock lock(mutex_, std::try_to_lock);
-  return lock && trusted_stamps_ == take_stamps() ? snapshot_.project : nullptr;
+  return lock && trusted_stamps_ == reenter_and_stamp() ? snapshot_.project : nullptr;
 }
 
 LiveProject::Snapshot LiveProject::current() {
   const std::lock_guard lock(mutex_);
   const int64_t moment = wall_clock();
-  Stamps stamps = take_stamps();
+  Stamps stamps = reenter_and_stamp();
   // A message, such as that of a missing source, depends on more files than these.
   if (trusted_stamps_ == stamps && snapshot_.diagnostics.empty()) return snapshot_;
   const Snapshot before = snapshot_;

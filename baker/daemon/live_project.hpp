@@ -43,7 +43,7 @@ class LiveProject {
   /// The manifest's, then those of the folders that its globs look in.
   using Stamps = std::vector<std::optional<FileStamp>>;
 
-  Stamps take_stamps() const;
+  Stamps reenter_and_stamp() const;
   void reload();
 
   std::string start_folder_;

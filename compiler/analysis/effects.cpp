@@ -211,4 +211,10 @@ bool Effects::may_alias(Id left, Id right) const {
   return true;
 }
 
+bool is_debug_info(const Module& module, const Instruction& instruction) {
+  if (instruction.op != Op::ExtInst && instruction.op != ext_inst_with_forward_refs) return false;
+  const std::string set = unpack_string(module[instruction.operands[0]].literals);
+  return set.starts_with("NonSemantic.Shader.DebugInfo.") || set == "OpenCL.DebugInfo.100";
+}
+
 }  // namespace baker::ir

@@ -54,4 +54,7 @@ class Effects {
   bool has_foreign_types_ = false;
 };
 
+/// Whether it belongs to an extended instruction set for debuggers.
+bool is_debug_info(const Module& module, const Instruction& instruction);
+
 }  // namespace baker::ir

@@ -35,12 +35,6 @@ Id incoming_value(const Instruction& phi, Id predecessor) {
   }
 }
 
-void add_incoming(Module& module, Id phi, Id value, Id predecessor) {
-  std::vector<Id> operands(module[phi].operands.begin(), module[phi].operands.end());
-  operands.insert(operands.end(), {value, predecessor});
-  module.set_operands(phi, operands);
-}
-
 void rename_predecessor(Module& module, Id block, Id old_predecessor, Id new_predecessor) {
   for (Id phi : phis(module, block)) {
     for (Id& operand : module[phi].operands) {

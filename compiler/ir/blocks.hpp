@@ -30,7 +30,6 @@ inline CodeRange phis(const Module& module, Id block) {
 }
 
 Id incoming_value(const Instruction& phi, Id predecessor);
-void add_incoming(Module& module, Id phi, Id value, Id predecessor);
 void rename_predecessor(Module& module, Id block, Id old_predecessor, Id new_predecessor);
 /// Makes each branch from `block` to `old_target` go to `new_target`. Phis are the caller's to mend.
 void retarget(Module& module, Id block, Id old_target, Id new_target);

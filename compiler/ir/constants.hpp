@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "compiler/ir/module.hpp"
+#include "compiler/ir/opcodes.hpp"
 
 namespace baker::ir {
 
@@ -40,6 +41,15 @@ inline Id make_undefined(Module& module, Id type) { return module.intern(Op::Und
 constexpr uint64_t low_bits(uint64_t value, uint32_t bits) { return value & ~uint64_t{0} >> (64 - bits); }
 constexpr int64_t sign_extend(uint64_t value, uint32_t bits) {
   return static_cast<int64_t>(value << (64 - bits)) >> (64 - bits);
+}
+
+/// Where two operands may swap, puts a constant on the right, and otherwise the one with the greater `rank`.
+void order_operands(const Module& module, Instruction& statement, const auto& rank) {
+  const std::optional<Op> mirror = statement.operands.size() == 2 ? mirrored(statement.op) : std::nullopt;
+  const auto place = [&](Id operand) { return std::pair(is_constant(module, operand), rank(operand)); };
+  if (!mirror || place(statement.operands[0]) <= place(statement.operands[1])) return;
+  statement.op = *mirror;
+  std::swap(statement.operands[0], statement.operands[1]);
 }
 
 }  // namespace baker::ir

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "compiler/analysis/effects.hpp"
 #include "compiler/ir/visitor.hpp"
 #include "compiler/lower/int64_statement.hpp"
 #include "compiler/lower/order.hpp"
@@ -39,11 +40,6 @@ bool computes_with_wide(Statement statement) {
   return op != Op::Load && op != Op::Store && has_wide_part(statement.module(), statement.instruction);
 }
 
-bool is_debug_info(const WideStatement& s) {
-  return s.old.op == Op::ExtInst &&
-         unpack_string(s.original[s.old.operands[0]].literals).contains(".DebugInfo.");
-}
-
 /// Such as a bfloat16, or a vector of over four lanes.
 bool has_foreign_part(const WideStatement& s) {
   const auto is_foreign = [&](Id value) { return s.original.facts_of_value(value).holds_foreign; };
@@ -51,7 +47,7 @@ bool has_foreign_part(const WideStatement& s) {
 }
 
 void rewrite(const WideStatement& s) {
-  if (is_debug_info(s) || rewrite_data_movement(s)) return;
+  if (is_debug_info(s.original, s.old) || rewrite_data_movement(s)) return;
   if (has_wide_part(s.original, s.old) && (has_foreign_part(s) || !rewrite_arithmetic(s))) s.refuse();
 }
 

@@ -50,7 +50,8 @@ class Simplifier {
     const bool is_phi = statement.op == Op::Phi;
     if (!is_movable(kind) && kind != OpClass::convergent && !is_phi) return false;
 
-    order_operands(statement);
+    // The rules expect constants on the right. Any fixed order of the others lets a+b meet b+a.
+    order_operands(module_, statement, std::identity());
     const Id simpler = is_phi ? sole_value_of_phi(id) : kind == OpClass::convergent ? Id::none : simplify(id);
     if (simpler != id && (simpler == Id::none || !forward_value(module_, id, simpler))) {
       const Id earlier = find_equal(id, is_movable(kind));
@@ -59,16 +60,6 @@ class Simplifier {
     }
     expect(--rewrites_left_ != 0, "the simplifier's rules go round in a circle");
     return changed_ = true;
-  }
-
-  /// Constants go right, for the rules. Any fixed order of the others lets a+b meet b+a.
-  void order_operands(Instruction& statement) const {
-    if (statement.operands.size() != 2) return;
-    const std::optional<Op> mirror = mirrored(statement.op);
-    const auto rank = [&](Id operand) { return std::pair(is_constant(module_, operand), operand); };
-    if (!mirror || rank(statement.operands[0]) <= rank(statement.operands[1])) return;
-    statement.op = *mirror;
-    std::swap(statement.operands[0], statement.operands[1]);
   }
 
   Id simplify(Id id) {

@@ -9,12 +9,6 @@ namespace {
 
 constexpr uint32_t debug_line = 103;
 
-bool is_debug_info(const Module& module, const Instruction& instruction) {
-  if (instruction.op != Op::ExtInst && instruction.op != ext_inst_with_forward_refs) return false;
-  const std::string set = unpack_string(module[instruction.operands[0]].literals);
-  return set.starts_with("NonSemantic.Shader.DebugInfo.") || set == "OpenCL.DebugInfo.100";
-}
-
 /// DebugLine's operands are the set, a DebugSource, the first and last line, and the first and last column.
 uint32_t add_location(Module& module, const Instruction& line) {
   module.locations.push_back({module[line.operands[1]].operands[1],

@@ -143,16 +143,6 @@ class BlockScheduler {
     }
   }
 
-  void order_operands(Instruction& statement) {
-    const std::optional<Op> mirror = mirrored(statement.op);
-    const auto rank = [&](Id operand) {
-      return std::pair(is_constant(module_, operand), prints_.of(operand));
-    };
-    if (!mirror || rank(statement.operands[0]) <= rank(statement.operands[1])) return;
-    statement.op = *mirror;
-    std::swap(statement.operands[0], statement.operands[1]);
-  }
-
   void add_edge(uint32_t earlier) {
     if (earlier == no_task) return;
     edges_.push_back(earlier);
@@ -166,7 +156,7 @@ class BlockScheduler {
     last_effect_ = last_opaque_ = no_task;
     for (Id id : CodeRange(module_, first, end)) {
       Instruction& statement = module_[id];
-      order_operands(statement);
+      order_operands(module_, statement, [&](Id operand) { return prints_.of(operand); });
       statement.position = static_cast<uint32_t>(tasks_.size());
       Task task{.id = id,
                 .kind = effects_.classify(id),

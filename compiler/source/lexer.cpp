@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "support/files.hpp"
 #include "support/shader_kinds.hpp"
 
 namespace baker::source {
@@ -81,7 +82,7 @@ Token lex_punctuation(std::string_view text) {
 }
 
 std::string with_unix_lines(std::string_view bytes) {
-  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
+  bytes = without_bom(bytes);
   std::string text;
   text.reserve(bytes.size());
   for (size_t end = 0; (end = bytes.find('\r')) != std::string_view::npos;) {
