@@ -15,6 +15,8 @@ namespace {
 
 /// For this long, a remote that had an entry is taken to have it still.
 constexpr int64_t memory_of_a_remote = std::chrono::nanoseconds(std::chrono::days(7)).count();
+constexpr int64_t rest_after_silence = std::chrono::nanoseconds(std::chrono::minutes(10)).count();
+constexpr int64_t noticeable_wait = std::chrono::nanoseconds(std::chrono::milliseconds(500)).count();
 
 struct LookUp {
   std::vector<Hash> keys;
@@ -24,6 +26,11 @@ struct LookUp {
 
 Hash memo_of(const Tier& tier, const Hash& key) {
   return hash_bytes("remote has " + tier.remote.url_of(key));
+}
+
+/// Of a memo that holds a time. One that is missing is decades old.
+int64_t age_of(Cache& cache, const Hash& memo) {
+  return wall_clock() - deserialize<int64_t>(cache.recall(memo).value_or("")).value_or(0);
 }
 
 }  // namespace
@@ -166,8 +173,7 @@ class Sharing::Exchange {
   }
 
   bool is_known_to(const Tier& tier, const Hash& key) {
-    return wall_clock() - deserialize<int64_t>(cache_.recall(memo_of(tier, key)).value_or("")).value_or(0) <
-           memory_of_a_remote;
+    return age_of(cache_, memo_of(tier, key)) < memory_of_a_remote;
   }
 
   void store_arrivals() {
@@ -207,7 +213,7 @@ class Sharing::Exchange {
 };
 
 Sharing::Sharing(SharingOptions options, Cache& cache, Cache::Warn warn)
-    : exchange_(std::make_unique<Exchange>(std::move(options), cache, std::move(warn))) {}
+    : cache_(cache), exchange_(std::make_unique<Exchange>(std::move(options), cache, std::move(warn))) {}
 Sharing::~Sharing() = default;
 
 const SharingOptions& Sharing::options() const { return exchange_->options; }
@@ -226,6 +232,20 @@ void Sharing::offer(std::span<const Hash> keys, Age age) {
   exchange_->post([exchange = exchange_.get(), copy = std::vector(keys.begin(), keys.end()), age] {
     for (const Hash& key : copy) exchange->offer(key, age);
   });
+}
+
+void Sharing::catch_up(std::span<const Hash> keys) {
+  if (std::ranges::all_of(options().remotes, &Remote::is_read_only) ||
+      (!options().trust.own_key && !options().trust.allows_unsigned))
+    return;
+  const Hash name = hash_bytes("was silent " + options().fingerprint().hex());
+  if (age_of(cache_, name) < rest_after_silence) return;
+  const int64_t start = wall_clock();
+  const uint64_t before = counts().uploaded;
+  offer(keys, Age::old);
+  wait_for_uploads();
+  if (counts().uploaded == before && wall_clock() - start > noticeable_wait)
+    cache_.remember({{{name, serialize(wall_clock())}}});
 }
 
 }  // namespace baker::cache

@@ -43,9 +43,13 @@ class Sharing {
   /// Uploads those that may be shared, from the cache. It does not wait.
   void offer(std::span<const Hash> keys, Age age);
   void wait_for_uploads();
+  /// Offers what an earlier run may have failed to upload, and waits. A remote that kept it waiting in vain
+  /// is left alone for some minutes, or each bake with nothing to do would take a timeout.
+  void catch_up(std::span<const Hash> keys);
 
  private:
   class Exchange;
+  Cache& cache_;
   std::unique_ptr<Exchange> exchange_;
 };
 

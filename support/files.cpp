@@ -35,6 +35,20 @@ int write_and_close(int file, std::string_view content) {
   return error;
 }
 
+/// Where links lead, even to a file that is not there yet. One such as /dev/stdout is itself the destination.
+std::string end_of_links(std::filesystem::path path) {
+  constexpr int most_links = 40;
+  for (int count = 0;
+       count < most_links && !path.native().starts_with("/dev/") && !path.native().starts_with("/proc/");
+       ++count) {
+    std::error_code no_link;
+    const std::filesystem::path target = std::filesystem::read_symlink(path, no_link);
+    if (no_link) break;
+    path = path.parent_path() / target;
+  }
+  return path;
+}
+
 Result<std::string> read_to_end(int file, const std::string& name, size_t limit) {
   struct stat status{};
   const bool is_sized = ::fstat(file, &status) == 0 && S_ISREG(status.st_mode);
@@ -63,17 +77,18 @@ Result<std::string> read_standard_input(size_t limit) {
 }
 
 Result<void> replace_file(const std::string& path, std::string_view content, Link link) {
+  const std::string target = link == Link::follow ? end_of_links(path) : path;
   // A rename would put a plain file in the place of /dev/null, of a pipe or of a link such as /dev/stdout.
   struct stat status{};
-  const bool exists = (link == Link::follow ? ::lstat : ::stat)(path.c_str(), &status) == 0;
+  const bool exists = (link == Link::follow ? ::lstat : ::stat)(target.c_str(), &status) == 0;
   const bool in_place = exists && !S_ISREG(status.st_mode);
   const std::string written =
-      in_place ? path : fmt::format("{}.{}{}", path, ::gettid(), unfinished_extension);
+      in_place ? target : fmt::format("{}.{}{}", target, ::gettid(), unfinished_extension);
   const int file = ::open(written.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
   if (file < 0) return cannot("write", path, errno);
   int error = write_and_close(file, content);
   if (!in_place) {
-    if (error == 0 && std::rename(written.c_str(), path.c_str()) != 0) error = errno;
+    if (error == 0 && std::rename(written.c_str(), target.c_str()) != 0) error = errno;
     if (error != 0) ::unlink(written.c_str());
   }
   if (error != 0) return cannot("write", path, error);

@@ -18,7 +18,7 @@ inline std::string_view without_bom(std::string_view text) {
   return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
 }
 
-/// What to do about a symbolic link to a file. One that the user names is followed, and written in place.
+/// What to do about a symbolic link to a file. One that the user names is followed, and stays.
 enum class Link : bool { follow, replace };
 
 /// Writes beside `path` and renames, so that a reader sees the old content or the new, never a part.

@@ -18,17 +18,35 @@
 namespace baker::cli {
 namespace {
 
+Result<void> check_outputs_are_apart(const BakeFlags& flags) {
+  namespace fs = std::filesystem;
+  std::error_code reported_by_the_write;
+  const auto real = [&](const fs::path& path) {
+    return fs::weakly_canonical(fs::absolute(path), reported_by_the_write);
+  };
+  const fs::path index = real(fs::path(flags.folder) / output::index_name);
+  std::set<fs::path> taken{index};
+  std::vector<std::string> paths = flags.bundles.paths();
+  if (!flags.trace.empty()) paths.push_back(flags.trace);
+  for (const std::string& each : paths) {
+    const fs::path path = real(each);
+    // Folders below the output folder are the shaders', whose files are numbered.
+    const bool is_a_permutations =
+        path.parent_path().native().starts_with((index.parent_path() / "").native()) &&
+        config::parse_count(path.stem().native());
+    if (is_a_permutations || !taken.insert(path).second)
+      return fail("two outputs would both be written to {}", each);
+  }
+  return {};
+}
+
 Result<void> check(const BakeFlags& flags) {
   const output::BundleRequest& bundles = flags.bundles;
   if (flags.folder.empty()) return fail("the name of the output folder is empty");
   if (!bundles.empty() && (!flags.names.empty() || flags.shard))
     return fail(
         "--pack, --embed and --header cover all shaders, so they cannot go with a shader's name or --shard");
-  std::set<std::filesystem::path> taken;
-  for (const std::string& path : bundles.paths()) {
-    if (!taken.insert(std::filesystem::absolute(path).lexically_normal()).second)
-      return fail("two outputs would both be written to {}", path);
-  }
+  if (Result<void> apart = check_outputs_are_apart(flags); !apart) return apart;
   if (bundles.compress && bundles.pack.empty() && bundles.embed.empty())
     return fail("--compress needs --pack or --embed");
   if (!config::is_identifier(bundles.name))
@@ -159,8 +177,7 @@ int bake_and_report(const BakeFlags& flags, const farm::FarmOptions* farm) {
     die_of_interruption();
   }
   if (storage->sharing) {
-    // The last bake's uploads may have failed.
-    storage->sharing->offer(baked->skipped_keys, cache::Sharing::Age::old);
+    storage->sharing->catch_up(baked->skipped_keys);
     storage->sharing->wait_for_uploads();
   }
   const cache::SharingCounts remote = storage->sharing ? storage->sharing->counts() : cache::SharingCounts();

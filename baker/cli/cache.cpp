@@ -62,7 +62,7 @@ int collect(cache::Cache& cache, const std::string& size, bool as_json) {
 }  // namespace
 
 int run_cache(Arguments& arguments) {
-  CommonFlags flags(arguments, {"--manifest", "--profile", "--cache", "--json"});
+  CommonFlags flags(arguments, {"--manifest", "--profile", "--cache", "--jobs", "--json"});
   SharingFlags sharing(arguments);
   std::string file;
   std::string size;

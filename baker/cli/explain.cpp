@@ -57,6 +57,7 @@ std::vector<std::string> reasons_among(const std::vector<output::Change>& change
 
 Verdict last_bake(const output::ShaderRecord& shader, const output::PermutationRecord& last,
                   const std::vector<engine::KnownFile>& inputs) {
+  if (last.origin == Origin::left_out) return {"unchanged", "left to another shard, whose file was kept"};
   Verdict verdict{.reasons = reasons_among(shader.changes, inputs)};
   if (last.history == History::absent) verdict.reasons = {"it had not been baked into this folder before"};
   if (last.history == History::failed)
@@ -159,7 +160,8 @@ int run_explain(Arguments& arguments) {
   output::Record record = cache && !folder.empty() ? output::load_record(*cache, folder) : output::Record();
   const output::ShaderRecord* known = record.find(shader.name);
   const output::PermutationRecord* last = known != nullptr ? known->find(permutation->index) : nullptr;
-  if (last != nullptr && (last->origin == Origin::unfinished || last->origin == Origin::left_out))
+  if (last != nullptr &&
+      (last->origin == Origin::unfinished || (last->origin == Origin::left_out && !last->output)))
     last = nullptr;
 
   const Verdict before =

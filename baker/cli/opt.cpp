@@ -44,9 +44,11 @@ Result<void> optimize_file(const Request& request, const std::string& input, con
 
 /// With several inputs, or when the output is a folder, each result keeps its input's file name.
 Result<std::vector<std::string>> plan_outputs(const Request& request) {
+  const bool prints = request.output == "-";
+  if (prints && request.inputs.size() != 1) return fail("standard output takes only one module");
   std::error_code error;
-  if (request.inputs.size() == 1 && !request.output.ends_with('/') &&
-      !fs::is_directory(request.output, error)) {
+  if (prints || (request.inputs.size() == 1 && !request.output.ends_with('/') &&
+                 !fs::is_directory(request.output, error))) {
     return std::vector{request.output};
   }
   std::vector<std::string> outputs;

@@ -104,7 +104,7 @@ class Batch {
     return Span(options_.trace, name, options_.trace != nullptr ? units_.label(attempt.unit) : "");
   }
 
-  /// What the cache holds plays no part, so every machine splits alike.
+  /// What the cache holds plays no part in the split, so every machine makes the same.
   void keep_own_share(const Shard& shard) {
     std::vector<Program> programs(units_.count);
     std::vector<std::shared_ptr<const SourceSummary>> summaries(units_.count);

@@ -34,15 +34,7 @@ const uint64_t {1}_pack[] = {{)",
   return text + "\n};\n#ifdef __cplusplus\n}\n#endif\n";
 }
 
-}  // namespace
-
-std::vector<std::string> BundleRequest::paths() const {
-  std::vector<std::string> all = headers;
-  if (!pack.empty()) all.push_back(pack);
-  if (!embed.empty()) all.push_back(embed);
-  return all;
-}
-
+/// A header is easily given the name of a shader's include.
 Result<void> check_spares_inputs(const BundleRequest& request, const config::Project& project,
                                  const Record& record) {
   std::set<std::string> inputs{project.manifest};
@@ -62,8 +54,20 @@ Result<void> check_spares_inputs(const BundleRequest& request, const config::Pro
   return {};
 }
 
+}  // namespace
+
+std::vector<std::string> BundleRequest::paths() const {
+  std::vector<std::string> all = headers;
+  if (!pack.empty()) all.push_back(pack);
+  if (!embed.empty()) all.push_back(embed);
+  return all;
+}
+
 Result<std::vector<BundleRecord>> write_bundles(const BundleRequest& request, const config::Project& project,
-                                                const Index& index, const std::string& folder) {
+                                                const Record& record, const Index& index,
+                                                const std::string& folder) {
+  if (const Result<void> spared = check_spares_inputs(request, project, record); !spared)
+    return failure_of(spared);
   std::vector<std::pair<std::string, std::string>> files;
   for (const std::string& path : request.headers) {
     Result<std::string> text =

@@ -18,13 +18,10 @@ struct BundleRequest {
   std::vector<std::string> paths() const;
 };
 
-/// A header is easily given the name of a shader's include.
-Result<void> check_spares_inputs(const BundleRequest& request, const config::Project& project,
-                                 const Record& record);
-
-/// Touches no file that has the right bytes already.
+/// Touches no file that has the right bytes already, and refuses to overwrite one of the record's inputs.
 Result<std::vector<BundleRecord>> write_bundles(const BundleRequest& request, const config::Project& project,
-                                                const Index& index, const std::string& folder);
+                                                const Record& record, const Index& index,
+                                                const std::string& folder);
 
 /// After a failed bake, so that nobody ships the binaries of the one before.
 void remove_packs(const BundleRequest& request);

@@ -232,11 +232,9 @@ void Folder::update_bundles(const config::Project& project) {
   record_.bundled_for.reset();
   record_changed_ = report_.has_worked = true;
   if (!is_whole) return remove_packs(request_.bundles);
-  if (const Result<void> spared = check_spares_inputs(request_.bundles, project, record_); !spared)
-    return add_error(spared.error());
   const Result<Index> index = read_index();
   Result<std::vector<BundleRecord>> written =
-      index ? write_bundles(request_.bundles, project, *index, request_.folder) : failure_of(index);
+      index ? write_bundles(request_.bundles, project, record_, *index, request_.folder) : failure_of(index);
   if (!written) {
     remove_packs(request_.bundles);
     return add_error(written.error());

@@ -10,7 +10,8 @@ namespace {
 using engine::Origin;
 
 History history_of(const PermutationRecord* before, const Hash& key) {
-  if (before == nullptr || before->origin == Origin::unfinished || before->origin == Origin::left_out)
+  if (before == nullptr || before->origin == Origin::unfinished ||
+      (before->origin == Origin::left_out && !before->output))
     return History::absent;
   if (before->origin == Origin::failed) return History::failed;
   return before->key == key ? History::same_key : History::other_key;

@@ -1,8 +1,6 @@
 // Mends what front ends are known to get wrong, whether or not the module is optimized:
 // - glslang 12 converts a storage-only type to itself, which no conversion may do;
 // - where an RWStructuredBuffer is a parameter, it lists the parameter in the entry point's interface.
-#include <algorithm>
-
 #include "compiler/ir/types.hpp"
 #include "compiler/optimize/passes.hpp"
 

@@ -1,6 +1,7 @@
 """A slip of the user's costs no file, and leaves no old binary behind. Usage: slips_test.py BAKER"""
 
 import os
+import socket
 import subprocess
 
 from studio import BAKER, SOURCE, Case, main
@@ -27,7 +28,14 @@ class Slips(Case):
             before = (self.folder / name).read_bytes()
             self.assert_fails(["bake", "-o", "out", flag, name], 1, "is an input of this bake")
             self.assertEqual((self.folder / name).read_bytes(), before)
-        self.assert_fails(["bake", "-o", "out", "--pack", "x", "--embed", "./x"], 2, "two outputs")
+        (self.folder / "y").symlink_to("baker.yaml")
+        for flags in (
+            ["--pack", "x", "--embed", "./x"],
+            ["--pack", "baker.yaml", "--trace", "y"],
+            ["--header", "out/index.json"],
+            ["--pack", "out/mesh.frag/0.spv"],
+        ):
+            self.assert_fails(["bake", "-o", "out", *flags], 2, "two outputs")
 
     def test_a_bundle_goes_through_a_link_or_a_pipe(self):
         (self.folder / "link").symlink_to("game.pack")
@@ -36,7 +44,8 @@ class Slips(Case):
         self.north.bake("--pack", "link")
         self.north.bake("--pack", "plain")
         self.assertEqual((self.folder / "game.pack").read_bytes(), (self.folder / "plain").read_bytes())
-        self.assertIn("MeshFrag", self.north.run("bake", "-o", "out", "--header", "/dev/stdout").stdout)
+        piped = self.north.run("bake", "-o", "out", "--header", "/dev/stderr", "--header", "a.hpp").stderr
+        self.assertTrue(piped.startswith((self.folder / "a.hpp").read_text()), piped)
         self.north.edit("mesh.frag", "cos", "undeclared")
         self.north.bake("--pack", "link", status=1)
         self.assertEqual(
@@ -44,10 +53,11 @@ class Slips(Case):
         )
 
     def test_a_header_that_cannot_be_made_leaves_no_old_pack(self):
-        self.north.bake("--pack", "a.pack")
         self.north.edit("baker.yaml", "TWIN: bool", "TWIN: bool, Twin: bool")
-        self.north.bake("--pack", "a.pack", "--header", "a.hpp", status=1)
-        self.assertFalse((self.folder / "a.pack").exists())
+        for header in "names-clash.hpp", "mesh.frag":
+            self.north.bake("--pack", "a.pack")
+            self.north.bake("--pack", "a.pack", "--header", header, status=1)
+            self.assertFalse((self.folder / "a.pack").exists())
 
     def test_a_bake_that_writes_anything_is_not_up_to_date(self):
         self.north.bake()
@@ -59,10 +69,32 @@ class Slips(Case):
         for shard in "0/3", "1/3", "2/3", "1/3":
             self.assertEqual(self.north.bake("--shard", shard)["removed"], 0)
         self.assertTrue(self.north.is_right())
+        self.assertNotIn(
+            "none is on record",
+            "".join(self.north.run("explain", "mesh.frag", "-o", "out", str(at)).stdout for at in range(12)),
+        )
+        # With a warning, results are kept under another kind of key.
+        self.north.edit("mesh.frag", "450\n", "450\n#extension GL_EXT_unheard_of : enable\n")
         self.north.edit("mesh.frag", "sin", "cos")
-        self.north.bake("--shard", "0/3")
-        self.north.run("bake", "-o", "alone", "--shard", "0/3")
+        self.north.bake("--shard", "0/3", "--reflection")
+        self.north.run("bake", "-o", "alone", "--shard", "0/3", "--reflection")
         self.assertEqual(self.north.outputs(), self.north.outputs("alone"))
+        for shard in "1/3", "2/3":
+            self.north.bake("--shard", shard, "--reflection")
+        self.north.run("bake", "-o", "whole", "--reflection")
+        self.assertEqual(self.north.outputs(), self.north.outputs("whole"))
+
+    def test_a_silent_remote_does_not_hold_up_each_bake_with_nothing_to_do(self):
+        silent = self.enterContext(socket.create_server(("127.0.0.1", 0)))
+        flags = ["--remote", f"http://127.0.0.1:{silent.getsockname()[1]}", "--remote-timeout", "1"]
+        asked = ["the remote" in str(self.north.publish(*flags)["said"]) for _ in range(3)]
+        self.assertEqual(asked, [True, True, False])
+
+    def test_standard_output_is_never_taken_for_a_folder(self):
+        self.north.run(*GLSLC, "mesh.frag", "-o", "a.spv")
+        self.assert_fails(["opt", "a.spv", "a.spv", "-o", "-"], 2, "only one module")
+        printed = subprocess.check_output([BAKER, "opt", "a.spv", "-o", "-"], cwd=self.folder)
+        self.assertEqual(printed[:4], (self.folder / "a.spv").read_bytes()[:4])
 
     def test_glslc_does_not_replace_its_input_unasked(self):
         self.north.run(*GLSLC, "-g", "mesh.frag", "-o", "mesh.spv")

@@ -18,7 +18,9 @@ TEST_CASE("files: a link is written through, unless it is to be replaced") {
   test::Scratch folder;
   folder.write("target", "old");
   folder.run({"ln", "-s", "target", "link"});
+  folder.run({"ln", "target", "as a reader has it"});
   REQUIRE(replace_file(folder.path("link"), "through"));
+  CHECK(folder.read("as a reader has it") == "old");
   CHECK(folder.read("target") == "through");
   REQUIRE(replace_file(folder.path("link"), "instead", Link::replace));
   CHECK(folder.read("target") == "through");
