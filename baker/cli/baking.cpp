@@ -40,6 +40,15 @@ Result<void> check_outputs_are_apart(const BakeFlags& flags) {
   return {};
 }
 
+/// Taken for a switch, --trace swallows the name of a shader, which is often that of its source.
+Result<void> check_trace_costs_no_file(const std::string& path) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(path, ignored)) return {};
+  const Result<std::string> old = read_file(path);
+  if (old && (old->empty() || old->starts_with(engine::Trace::opening))) return {};
+  return fail("--trace takes the file to write; {} is no trace, and is not overwritten", path);
+}
+
 Result<void> check(const BakeFlags& flags) {
   const output::BundleRequest& bundles = flags.bundles;
   if (flags.folder.empty()) return fail("the name of the output folder is empty");
@@ -47,6 +56,7 @@ Result<void> check(const BakeFlags& flags) {
     return fail(
         "--pack, --embed and --header cover all shaders, so they cannot go with a shader's name or --shard");
   if (Result<void> apart = check_outputs_are_apart(flags); !apart) return apart;
+  if (Result<void> spared = check_trace_costs_no_file(flags.trace); !spared) return spared;
   if (bundles.compress && bundles.pack.empty() && bundles.embed.empty())
     return fail("--compress needs --pack or --embed");
   if (!config::is_identifier(bundles.name))

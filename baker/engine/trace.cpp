@@ -15,7 +15,7 @@ void Trace::add(const char* name, std::string detail, Clock::time_point start, C
 std::string Trace::json() const {
   using Microseconds = std::chrono::duration<double, std::micro>;
   const std::scoped_lock lock(mutex_);
-  std::string text = R"({"traceEvents": [)"
+  std::string text = std::string(opening) +
                      "\n"
                      R"({"name": "process_name", "ph": "M", "pid": 1, "args": {"name": "baker"}})";
   for (const Slice& slice : slices_) {

@@ -14,6 +14,8 @@ class Trace {
  public:
   using Clock = std::chrono::steady_clock;
 
+  static constexpr std::string_view opening = R"({"traceEvents": [)";
+
   /// A slice on the calling thread's track.
   void add(const char* name, std::string detail, Clock::time_point start, Clock::time_point end);
   std::string json() const;

@@ -37,6 +37,22 @@ class Slips(Case):
         ):
             self.assert_fails(["bake", "-o", "out", *flags], 2, "two outputs")
 
+    def test_a_trace_replaces_only_a_trace(self):
+        self.assert_fails(["bake", "-o", "out", "--trace", "mesh.frag"], 2, "mesh.frag is no trace")
+        self.assertEqual((self.folder / "mesh.frag").read_text(), SOURCE)
+        trace = self.folder / "trace"
+        trace.touch()
+        self.north.bake("--trace", "trace")
+        cold = trace.read_text()
+        self.north.bake("--trace", "trace")
+        self.assertLess(len(trace.read_text()), len(cold))
+
+    def test_explain_promises_no_compile_that_a_remote_may_save(self):
+        explain = ["explain", "mesh.frag", "0"]
+        self.assertNotIn("remote", self.north.run(*explain).stdout)
+        self.north.write_settings({"remotes": ["http://127.0.0.1:0"]})
+        self.assertIn("unless a remote has it", self.north.run(*explain).stdout)
+
     def test_a_bundle_goes_through_a_link_or_a_pipe(self):
         (self.folder / "link").symlink_to("game.pack")
         self.north.bake("--pack", "link")
