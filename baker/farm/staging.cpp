@@ -15,7 +15,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr size_t max_file_bytes = size_t{2} << 30;
 constexpr int zstd_level = 3;
 
 /// Checked, since a network drive may keep half a file after a crash.

@@ -84,7 +84,7 @@ TEST_CASE("cmake: each configuration of a multi-config build has its own profile
       {"-G", "Ninja Multi-Config", "-DWAY=subdirectory", "-DBAKER_SOURCE=" + source_path(""), host_baker});
   consumer.build("Debug");
   consumer.build("Release");
-  CHECK(consumer.is_up_to_date("my build/Debug/engine", "editor"));
+  CHECK(consumer.is_up_to_date("my build/Debug/engine", "off"));
   CHECK(consumer.is_up_to_date("my build/Release/engine"));
   CHECK_FALSE(consumer.build("Debug").contains("Building"));
   CHECK(consumer.exists("my build/loose files/Debug/index.json"));

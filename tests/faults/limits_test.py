@@ -10,7 +10,7 @@ import subprocess
 import unittest
 from urllib.parse import urlsplit
 
-from studio import BAKER, Case, main, wait_until
+from studio import BAKER, LONG_SOURCE, Case, main, wait_until
 
 HEAD = "#version 450\n"
 
@@ -51,6 +51,11 @@ class Limits(Case):
     def test_input_without_an_end(self):
         self.assert_refuses({}, "limit of 64 MiB\n", ["bake", "-o", "out", "-m", "/dev/stdin"])
         self.assert_refuses({}, "limit of 32 MiB", ["glslc", "-fshader-stage=frag", "-"])
+
+    @unittest.skipIf(os.environ.get("BAKER_SANITIZERS"), "sanitizers cannot run under a cap on memory")
+    def test_memory_of_a_glslc_call(self):
+        call = ["glslc", "-DGAIN=1", "-DLIT=0", "mesh.frag", "--job-memory", "32"]
+        self.assert_refuses({"mesh.frag": LONG_SOURCE}, "see --job-memory", call)
 
     def test_ids_of_a_module(self):
         module = struct.pack("<7I", 0x07230203, 0x10000, 0, 1 << 22, 0, 0x20011, 1)

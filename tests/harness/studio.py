@@ -26,6 +26,8 @@ void main() {
 #endif
 }
 """
+# It takes far more than the least --job-memory to compile.
+LONG_SOURCE = SOURCE.replace("return", "v += sin(v * v.x);\n" * 50_000 + "return")
 
 
 def wait_until(condition, seconds=90):

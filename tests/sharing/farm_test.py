@@ -4,9 +4,10 @@ import json
 import os
 import signal
 import subprocess
+import unittest
 from pathlib import Path
 
-from studio import BAKER, PROGRAMS, Case, main_in_namespace, wait_until
+from studio import BAKER, LONG_SOURCE, PROGRAMS, Case, main_in_namespace, wait_until
 
 NODES = ["n1", "n2", "n3"]
 CLUSTER = """ClusterName=test
@@ -83,9 +84,9 @@ class Farm(Case):
         self.flags += ["--node-baker", str(path)]
         return path.parent
 
-    def start_farm(self):
+    def start_farm(self, *flags):
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        farm = self.enterContext(self.home.start("farm", "-o", "out", "--json", *self.flags, **pipes))
+        farm = self.enterContext(self.home.start("farm", "-o", "out", "--json", *self.flags, *flags, **pipes))
         self.addCleanup(farm.terminate)
         return farm
 
@@ -150,6 +151,19 @@ class Farm(Case):
         (notes / "go").touch()
         self.assertEqual(self.home.bake(*self.flags, command="farm")["compiled"], PROGRAMS - PROGRAMS // 3)
         self.assertTrue(self.home.is_right())
+
+    @unittest.skipIf(os.environ.get("BAKER_SANITIZERS"), "sanitizers cannot run under a cap on memory")
+    def test_a_rerun_tries_again_what_passed_a_limit(self):
+        self.home.edit("baker.yaml", "GAIN: [1, 2, 3, 4, 5, 6]", "GAIN: [1]")
+        (self.home.folder / "mesh.frag").write_text(LONG_SOURCE)
+        notes = self.on_nodes('[ "$SLURM_ARRAY_TASK_ID" = 0 ] || [ -e "$NOTES/go" ] || exec sleep 600')
+        farm = self.start_farm("--job-memory", "32")
+        wait_until(lambda: list(self.staging.glob("*/*.results")))
+        farm.send_signal(signal.SIGINT)
+        farm.wait()
+        wait_until(lambda: output_of("squeue", "-h") == "")
+        (notes / "go").touch()
+        self.assertEqual(self.home.bake(*self.flags, command="farm")["compiled"], 2)
 
     def test_with_a_node_killed_in_mid_job_the_outputs_are_the_same(self):
         hang = 'echo $PPID $$ > "$NOTES/new"; mv "$NOTES/new" "$NOTES/victims"; exec sleep 600'

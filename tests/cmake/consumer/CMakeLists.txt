@@ -12,7 +12,7 @@ else()
   find_package(ShaderBaker 0.1 REQUIRED)
 endif()
 
-shaderbaker_add_shaders(shaders MANIFEST "my shaders/baker.yaml" PROFILE "$<$<CONFIG:Debug>:editor>" EMBED)
+shaderbaker_add_shaders(shaders MANIFEST "my shaders/baker.yaml" PROFILE "$<$<CONFIG:Debug>:off>" EMBED)
 shaderbaker_add_shaders(loose MANIFEST "my shaders/baker.yaml" OUTPUT_DIRECTORY "loose files" PACK COMPRESS)
 
 add_executable(engine engine.cpp)

@@ -2,5 +2,5 @@ include_dirs: [early, late]
 shaders:
   tint: {source: tint.frag, permutations: {LIT: bool}}
 profiles:
-  editor: {defines: {GAIN: 2}}
+  "off": {defines: {GAIN: 2}}  # CMake takes this name for false.
 defines: {GAIN: 1}
