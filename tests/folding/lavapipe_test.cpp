@@ -79,6 +79,13 @@ std::optional<Value> rounded_by_the_host(Op op, Value value) {
   return value;
 }
 
+double largest_magnitude(const Value& value) {
+  double largest = 0;
+  for (uint32_t index = 0; index < value.shape.count(); ++index)
+    largest = std::max(largest, std::abs(real_at(value, index)));
+  return largest;
+}
+
 class Comparison {
  public:
   Comparison(Op op, Dice& dice) : op_(op), dice_(dice) {}
@@ -196,21 +203,22 @@ class Comparison {
     if (constant == Id::none || is_undefined_in_vulkan(op_, operands)) return Verdict::not_compared;
     const Value folded = constant_value(module, constant).value();
     const Value ran = rounded_by_the_host(op_, operands[0]).value_or(read(use.result, row));
-    if (alike(folded, ran, {.any_zero = true, .tolerance = tolerance(folded)})) return Verdict::agrees;
+    if (alike(folded, ran, {.any_zero = true, .tolerance = tolerance(operands[0], folded)}))
+      return Verdict::agrees;
     FAIL_CHECK(name_of(op_) << Catch::Detail::stringify(operands) << " folds to " << folded
                             << ", and runs to " << ran);
     return Verdict::differs;
   }
 
   /// A device may flush denormals. Its elementary functions need be right to only about eleven bits.
-  double tolerance(const Value& folded) const {
+  double tolerance(const Value& operand, const Value& folded) const {
     const uint32_t bits = folded.shape.bits;
     if (!is_approximate(op_)) return bits == 16 ? 0x1p-14 : bits == 32 ? 0x1p-126 : 0x1p-1022;
-    double largest = 1;
-    for (uint32_t index = 0; index < folded.shape.count(); ++index)
-      largest = std::max(largest, std::abs(real_at(folded, index)));
+    const double largest = std::max(1.0, largest_magnitude(folded));
+    // An inverse magnifies rounding errors by about the matrix's condition number.
+    const double condition = op_ == GlslMatrixInverse ? largest_magnitude(operand) * largest : 1;
     const bool is_elementary = op_ >= GlslSin && op_ <= GlslLog2;
-    return largest * std::max(32 * epsilon_of(bits), is_elementary ? 0x1p-11 : 0);
+    return largest * std::max(std::max(32.0, condition) * epsilon_of(bits), is_elementary ? 0x1p-11 : 0);
   }
 
   Op op_;
