@@ -4,7 +4,10 @@
 #include "compiler/optimize/fold_rules.hpp"
 
 #include <algorithm>
+#include <cmath>
 
+#include "compiler/optimize/evaluate_float.hpp"
+#include "compiler/optimize/fold_constants.hpp"
 #include "compiler/optimize/fold_table_float.hpp"
 #include "compiler/optimize/fold_table_integer.hpp"
 
@@ -93,6 +96,21 @@ static_assert(std::ranges::all_of(patterns::integer_rules, uses_only_matched_nam
 static_assert(std::ranges::all_of(patterns::float_rules, uses_only_matched_names));
 #endif
 
+/// Whether an operand is a constant infinity or NaN, or a divisor a constant zero. Whoever writes `0.0 / 0.0`
+/// means the NaN.
+bool is_plainly_not_finite(const Module& module, const Instruction& statement) {
+  for (uint32_t at = 0; at < statement.operands.size(); ++at) {
+    const std::optional<Value> value = constant_value(module, module.resolve(statement.operands[at]));
+    if (!value || value->shape.scalar != Scalar::real) continue;
+    const bool is_divisor = statement.op == Op::FDiv && at == 1;
+    for (uint32_t index = 0; index < value->shape.count(); ++index) {
+      const double real = float_value((*value)[index], value->shape.bits);
+      if (!std::isfinite(real) || (is_divisor && real == 0)) return true;
+    }
+  }
+  return false;
+}
+
 /// The flags for the rule's new statements, or nothing if a matched statement forbids the rewrite.
 /// NoSignedWrap and NoUnsignedWrap are dropped, since they need not hold for the regrouped operands.
 std::optional<Flags> flags_if_allowed(const FloatRules& rules, const FoldRule& rule, const Match& match) {
@@ -103,6 +121,8 @@ std::optional<Flags> flags_if_allowed(const FloatRules& rules, const FoldRule& r
     const Instruction& matched = match.module[match.found[at]];
     if (matched.flags.precise || matched.flags.non_uniform) return std::nullopt;
     if (rule.needs != Fp::none && !includes(rules.liberties(matched), rule.needs)) return std::nullopt;
+    if (includes(rule.needs, Fp::assume_finite) && is_plainly_not_finite(match.module, matched))
+      return std::nullopt;
     if (makes_statements && rules.has_own_controls(matched)) return std::nullopt;
     flags.relaxed = flags.relaxed && matched.flags.relaxed;
   }
