@@ -49,7 +49,7 @@ class Transfer {
     set(CURLOPT_ERRORBUFFER, reason_);
     set(CURLOPT_WRITEFUNCTION, &Transfer::receive);
     set(CURLOPT_WRITEDATA, this);
-    if (!remote.ca_file.empty()) set(CURLOPT_CAINFO, remote.ca_file.c_str());
+    trust_certificates(remote);
     if (sent_) {
       set(CURLOPT_CUSTOMREQUEST, "PUT");
       set(CURLOPT_POSTFIELDS, sent_->data());
@@ -81,6 +81,16 @@ class Transfer {
  private:
   void set(CURLoption option, auto value) { curl().easy_setopt(handle, option, value); }
   void add_header(const std::string& line) { headers_ = curl().slist_append(headers_, line.c_str()); }
+
+  // Given a folder of certificates beside the file, as Debian's libcurl is by default, it parses the file
+  // again for each connection. A bake opens so many that this alone outlasts the timeout.
+  void trust_certificates(const Remote& remote) {
+    const char* file = remote.ca_file.c_str();
+    if (remote.ca_file.empty() && curl().easy_getinfo(handle, CURLINFO_CAINFO, &file) != CURLE_OK) return;
+    if (file == nullptr) return;  // This system has only the folder.
+    set(CURLOPT_CAINFO, file);
+    set(CURLOPT_CAPATH, nullptr);
+  }
 
   void log_in(const Remote& remote) {
     if (remote.secret.empty()) return;

@@ -192,19 +192,31 @@ class Daemon(Case):
         announced = json.loads(daemon.stdout.readline())
         return json.loads(Path(announced["address_file"]).read_text())
 
+    def serve_over_tls(self, host):
+        make = """openssl req -x509 -newkey ed25519 -nodes -subj /CN=cache
+            -addext subjectAltName=IP:127.0.0.1 -keyout tls.key -out tls.pem"""
+        subprocess.run(make.split(), cwd=host.folder, check=True, capture_output=True)
+        return self.serve(host, "--tls-cert", "tls.pem", "--tls-key", "tls.key")["url"]
+
     def ask(self, address, method, path, token, body=None, **headers):
         connection = HTTPConnection(address["url"].removeprefix("http://"))
         self.addCleanup(connection.close)
         connection.request(method, path, body, {"Authorization": "Bearer " + token} | headers)
         return connection.getresponse()
 
+    def test_certificates_are_read_once_for_all_connections(self):
+        host, guest = self.studio(), self.studio()
+        flags = ["--remote", self.serve_over_tls(host), "--remote-ca", "/dev/stdin", "--allow-unsigned"]
+        flags += ["-o", "out"]
+        guest.environment["BAKER_REMOTE_SECRET"] = self.WRITE
+        bake = guest.start("bake", "--json", *flags, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        counts, _ = bake.communicate((host.folder / "tls.pem").read_text())  # A pipe has no second reading.
+        self.assertEqual(json.loads(counts)["uploaded"], PROGRAMS)
+
     def test_two_studios_over_tls_with_no_manifest(self):
         host, north, south = self.studio(), self.studio(), self.studio()
         (host.folder / "baker.yaml").unlink()
-        make = """openssl req -x509 -newkey ed25519 -nodes -subj /CN=cache
-            -addext subjectAltName=IP:127.0.0.1 -keyout tls.key -out tls.pem"""
-        subprocess.run(make.split(), cwd=host.folder, check=True, capture_output=True)
-        url = self.serve(host, "--tls-cert", "tls.pem", "--tls-key", "tls.key")["url"]
+        url = self.serve_over_tls(host)
         certificate = str(host.folder / "tls.pem")
         unverified = self.studio().publish("--remote", url, BAKER_REMOTE_SECRET=self.WRITE)
         self.assert_counts(unverified, warnings=1, uploaded=0)
