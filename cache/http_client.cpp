@@ -83,7 +83,7 @@ class Transfer {
   void add_header(const std::string& line) { headers_ = curl().slist_append(headers_, line.c_str()); }
 
   // Given a folder of certificates beside the file, as Debian's libcurl is by default, it parses the file
-  // again for each connection. A bake opens so many that this alone outlasts the timeout.
+  // again for each connection. A bake opens so many that this alone can outlast the timeout.
   void trust_certificates(const Remote& remote) {
     const char* file = remote.ca_file.c_str();
     if (remote.ca_file.empty() && curl().easy_getinfo(handle, CURLINFO_CAINFO, &file) != CURLE_OK) return;
