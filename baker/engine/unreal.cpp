@@ -49,7 +49,15 @@ Diagnostic note_on_choice_by_path(const config::Project& project, const Path& dx
 void apply_unreal_conventions(const config::Shader& shader, const config::Options& manifest, bool has_dxc,
                               CompileOptions& options) {
   if (is_unreal_source(shader.source)) options.auto_bind = true;  // Unreal's parameters have no registers.
-  if (has_dxc && prefers_dxc(shader, manifest)) options.compiler = Compiler::dxc;
+  if (!prefers_dxc(shader, manifest)) return;
+  if (has_dxc) {
+    options.compiler = Compiler::dxc;
+    return;
+  }
+  // One manifest serves machines with and without dxc, and glslang refuses these options.
+  options.front.hlsl_version.reset();
+  options.front.buffer_layout.reset();
+  options.front.compiler_args.clear();
 }
 
 std::vector<BuiltinFile> unreal_stand_in_headers(Language language) {
@@ -63,7 +71,9 @@ void recast_as_not_checkable(const Path& source, std::vector<AnnotatedDiagnostic
       messages, Severity::error, [](const AnnotatedDiagnostic& each) { return each.diagnostic.severity; });
   if (first == messages.end() || first->diagnostic.kind != DiagnosticKind::missing_include) return;
   Diagnostic& error = first->diagnostic;
-  if (!error.subject.starts_with("/Engine/") && !error.subject.starts_with("/Platform/")) return;
+  constexpr std::string_view roots[] = {"/Engine/", "/Platform/", "/ShaderAutogen/"};
+  if (std::ranges::none_of(roots, [&](std::string_view root) { return error.subject.starts_with(root); }))
+    return;
   error.kind = DiagnosticKind::not_checkable;
   error.message =
       fmt::format("not checkable: it includes {}, which only the engine can supply", error.subject);

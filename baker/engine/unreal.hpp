@@ -15,7 +15,8 @@ bool prefers_dxc(const config::Shader& shader, const config::Options& manifest);
 /// Says which of the two a bake has used. `dxc` is empty if none was found.
 Diagnostic note_on_choice_by_path(const config::Project& project, const Path& dxc);
 
-/// Changes nothing unless the source is a .usf file.
+/// Changes nothing unless the source is a .usf file. Where glslang stands in for a missing dxc, the options
+/// that only dxc has are dropped.
 void apply_unreal_conventions(const config::Shader& shader, const config::Options& manifest, bool has_dxc,
                               CompileOptions& options);
 
