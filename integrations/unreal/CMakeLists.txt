@@ -1,5 +1,13 @@
 # The plugin's engine-free half. In a game, UnrealBuildTool compiles these same files: see install.py.
-add_library(baker_unreal STATIC core/manifest.cpp core/paths.cpp core/session.cpp core/verdict.cpp)
+add_library(baker_unreal STATIC
+  core/define_probe.cpp
+  core/generated_includes.cpp
+  core/manifest.cpp
+  core/paths.cpp
+  core/session.cpp
+  core/uniform_buffers.cpp
+  core/verdict.cpp
+)
 target_include_directories(baker_unreal PUBLIC core)
 target_link_libraries(baker_unreal PUBLIC baker_client Threads::Threads PRIVATE baker_settings)
 # As Unreal compiles a module.

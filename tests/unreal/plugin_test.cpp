@@ -22,12 +22,14 @@ std::vector<ShaderType> ripple_shaders() {
         {id, {{"GROUP_SIZE", "8"}, {"RAIN", std::to_string(id % 2)}, {"EDGE", std::to_string(id / 2)}}});
     if (id % 2 == 1) step.permutations.back().defines["DROPS"] = "4";
   }
+  ShaderType normals{"TRippleNormalsPS<2>",
+                     folder + "Normals.usf",
+                     "NormalsPS",
+                     "frag",
+                     {{0, {{"REACH", "2"}}}, {1, {{"REACH", "2"}}}}};
+  normals.may_have_equal_defines = true;
   return {step,
-          {"TRippleNormalsPS<2>",
-           folder + "Normals.usf",
-           "NormalsPS",
-           "frag",
-           {{0, {{"REACH", "2"}}}, {1, {{"REACH", "2"}}}}},
+          normals,
           {"FRippleOverlayPS", folder + "Overlay.usf", "OverlayPS", "frag", {{0, {}}}},
           {"FCopyPS", "/Engine/Private/Copy.usf", "Main", "frag", {{0, {}}}}};
 }

@@ -5,6 +5,8 @@
 #include <optional>
 #include <set>
 
+#include "words.hpp"
+
 namespace baker::unreal {
 namespace {
 
@@ -12,7 +14,23 @@ using Defines = std::map<std::string, std::string>;
 /// Without a value, the macro is not defined.
 using Values = std::vector<std::optional<std::string>>;
 
+/// For each permutation, the value of each axis and the engine's id.
+using Choices = std::vector<std::pair<Defines, int32_t>>;
+
 constexpr double max_index_bits = 63;
+
+/// A shader whose defines were lost would pass while none of its permutations is compiled. A source with an
+/// `#error` takes its place, so that it fails in the editor, the commandlet and `baker check` alike.
+struct Refusal {
+  const char* file;
+  const char* reason;
+};
+constexpr Refusal unread_defines{"baker-unread-defines.usf",
+                                 "Unreal did not give its defines, so it was not checked"};
+constexpr Refusal equal_defines{
+    "baker-equal-defines.usf",
+    "Unreal exported equal defines for all of its permutations, so it was not checked. If no define tells "
+    "them apart, add the type to Types With Equal Defines in the settings of Shader Baker"};
 
 std::string in_quotes(const std::string& text) {
   constexpr const char* digits = "0123456789abcdef";
@@ -36,14 +54,6 @@ std::string flow_map(const Defines& defines) {
   std::vector<std::string> items;
   for (const auto& [name, value] : defines) items.push_back(in_quotes(name) + ": " + in_quotes(value));
   return '{' + listed(items) + '}';
-}
-
-bool is_word_letter(char letter) {
-  return letter == '_' || (letter >= '0' && letter <= '9') ||
-         ((letter | 0x20) >= 'a' && (letter | 0x20) <= 'z');
-}
-bool is_identifier(const std::string& name) {
-  return !name.empty() && name[0] > '9' && std::all_of(name.begin(), name.end(), is_word_letter);
 }
 
 /// Why baker would refuse the whole manifest for this shader, or nothing.
@@ -96,7 +106,7 @@ std::string axis_text(const std::string& name, const Values& values) {
 }
 
 /// Permutations with the same defines are one item, with all their ids.
-std::string list_text(const std::vector<std::pair<Defines, int32_t>>& choices) {
+std::string list_text(const Choices& choices) {
   std::map<Defines, std::vector<std::string>> ids;
   for (const auto& [choice, id] : choices) ids[choice].push_back(std::to_string(id));
   std::string text = "    list:\n";
@@ -106,11 +116,53 @@ std::string list_text(const std::vector<std::pair<Defines, int32_t>>& choices) {
   return text;
 }
 
-std::string permutations_text(const ShaderType& shader) {
+/// An axis whose values are numbers that decide the options, or nothing.
+std::string deciding_axis(const Choices& choices, const std::vector<std::string>& options) {
+  for (const auto& axis : choices[0].first) {
+    std::map<std::string, std::string> options_of_value;
+    bool decides = true;
+    for (size_t at = 0; decides && at < choices.size(); ++at) {
+      const std::string& value = choices[at].first.at(axis.first);
+      decides = value.find_first_not_of("0123456789") == value.npos &&
+                options_of_value.emplace(value, options[at]).first->second == options[at];
+    }
+    if (decides) return axis.first;
+  }
+  return {};
+}
+
+/// `options` has the lines of YAML for each permutation. Where they differ they become overrides, on an axis
+/// of their own if no define decides them.
+std::string options_text(const std::vector<std::string>& options, std::string& axes, Choices& choices) {
+  const auto indented = [](std::string lines, const std::string& indent) {
+    for (size_t at = 0; at < lines.size(); at = lines.find('\n', at) + 1) lines.insert(at, indent);
+    return lines;
+  };
+  std::map<std::string, std::string> numbers;
+  for (const std::string& each : options) numbers.emplace(each, std::to_string(numbers.size()));
+  if (numbers.size() == 1) return indented(options[0], "    ");
+  std::string axis = deciding_axis(choices, options);
+  if (axis.empty()) {
+    axis = "BAKER_ENVIRONMENT";
+    axes += "      " + axis + ": {int: " + std::to_string(numbers.size()) + "}\n";
+    for (size_t at = 0; at < choices.size(); ++at) choices[at].first[axis] = numbers[options[at]];
+  }
+  std::map<std::string, std::set<std::string>> values;
+  for (size_t at = 0; at < choices.size(); ++at) {
+    if (!options[at].empty()) values[options[at]].insert(choices[at].first[axis]);
+  }
+  std::string text = "    overrides:\n";
+  for (const auto& [lines, chosen] : values)
+    text += "      - when: " + in_quotes(axis + " in (" + listed({chosen.begin(), chosen.end()}) + ')') +
+            '\n' + indented(lines, "        ");
+  return text;
+}
+
+std::string permutations_text(const ShaderType& shader, const std::vector<std::string>& options) {
   Defines constant;
   std::string axes;
   double index_bits = 0;
-  std::vector<std::pair<Defines, int32_t>> choices;
+  Choices choices;
   for (const Permutation& each : shader.permutations) choices.push_back({{}, each.id});
   for (const auto& [name, values] : values_of_defines(shader)) {
     if (values.size() == 1) {
@@ -122,6 +174,8 @@ std::string permutations_text(const ShaderType& shader) {
     for (size_t at = 0; at < choices.size(); ++at)
       choices[at].first[name] = name_of(value_in(shader.permutations[at], name));
   }
+  // The options may need one more axis.
+  index_bits += std::log2(static_cast<double>(std::set<std::string>(options.begin(), options.end()).size()));
   if (index_bits > max_index_bits) {
     // Too many defines differ for an index to hold them, so the id itself is the one axis.
     axes = "      PERMUTATION_ID:\n        values:\n";
@@ -131,7 +185,25 @@ std::string permutations_text(const ShaderType& shader) {
               flow_map(shader.permutations[at].defines) + '\n';
     }
   }
-  return "    defines: " + flow_map(constant) + "\n    permutations:\n" + axes + list_text(choices);
+  const std::string settings = options_text(options, axes, choices);
+  return "    defines: " + flow_map(constant) + "\n    permutations:\n" + axes + list_text(choices) +
+         settings;
+}
+
+const Refusal* refusal_of(const ShaderType& shader) {
+  if (shader.has_unread_defines) return &unread_defines;
+  const std::vector<Permutation>& all = shader.permutations;
+  const bool are_equal = std::all_of(all.begin(), all.end(),
+                                     [&](const Permutation& each) { return each.defines == all[0].defines; });
+  return all.size() > 1 && are_equal && !shader.may_have_equal_defines ? &equal_defines : nullptr;
+}
+
+std::string flags_text(const CompilerFlags& flags) {
+  std::string text;
+  if (flags.has_16bit_types) text += "hlsl_16bit_types: true\n";
+  if (!flags.shader_model.empty()) text += "shader_model: " + in_quotes(flags.shader_model) + '\n';
+  if (flags.hlsl_version != 0) text += "hlsl_version: " + std::to_string(flags.hlsl_version) + '\n';
+  return text;
 }
 
 /// The name of a template's instance has characters that no folder may.
@@ -141,34 +213,92 @@ std::string unique_name(std::string name, std::set<std::string>& taken) {
   return name;
 }
 
+class ManifestWriter {
+ public:
+  ManifestWriter(const Paths& paths, const std::string& folder, const EngineHeaders& engine)
+      : paths_(paths), folder_(folder), real_folders_(paths.shader_folders()) {
+    if (!engine.apply_to(folder)) return;
+    saved_folder_ = engine.saved_folder;
+    real_folders_.insert(real_folders_.end(), engine.folders.begin(), engine.folders.end());
+  }
+
+  void add(const ShaderType& shader) {
+    if (shader.permutations.empty() || paths_.real_of_virtual(shader.virtual_file).empty()) return;
+    if (const std::string reason = why_not_checked(shader); !reason.empty()) {
+      manifest_.left_out.push_back(shader.name + " is not checked: " + reason);
+      return;
+    }
+    const Refusal* refusal = refusal_of(shader);
+    entries_ += "  " + in_quotes(unique_name(shader.name, names_)) +
+                ":\n    source: " + in_quotes(refusal != nullptr ? refusal->file : shader.virtual_file) +
+                "\n    stage: " + shader.stage + "\n    entry: " + in_quotes(shader.entry) + '\n';
+    ++manifest_.shaders;
+    manifest_.permutations += shader.permutations.size();
+    if (refusal != nullptr) {
+      manifest_.errors.push_back(shader.name + ": " + refusal->reason);
+      manifest_.files[folder_ + '/' + refusal->file] = std::string("#error ") + refusal->reason + '\n';
+      return;
+    }
+    std::vector<std::string> options;
+    for (const Permutation& each : shader.permutations)
+      options.push_back(flags_text(each.flags) + mounts_text(each.includes.get()));
+    entries_ += permutations_text(shader, options);
+  }
+
+  Manifest finish() {
+    std::string& text = manifest_.text =
+        "# Written by the Shader Baker plugin. The next export replaces it.\nversion: 1\ntarget: "
+        "vulkan1.2\nmounts:\n";
+    Defines mounts;
+    for (const Mapping& each : real_folders_) mounts[each.from] = in_manifest(each.to);
+    for (const auto& [from, to] : mounts) text += "  " + in_quotes(from) + ": " + in_quotes(to) + '\n';
+    text += entries_.empty() ? "shaders: {}\n" : "shaders:\n" + entries_;
+    for (const std::string& path : unmounted_)
+      manifest_.left_out.push_back("The generated include " + path + " cannot be mounted, so it is left out");
+    return std::move(manifest_);
+  }
+
+ private:
+  std::string in_manifest(const std::string& real) const {
+    return relative_to(paths_.daemon_of_real(folder_), paths_.daemon_of_real(real));
+  }
+
+  std::string mounts_text(const Includes* includes) {
+    if (includes == nullptr || saved_folder_.empty()) return {};
+    const auto [known, is_new] = mounts_.try_emplace(includes);
+    if (is_new) {
+      PlacedIncludes placed = place_includes(*includes, real_folders_, saved_folder_, manifest_.files);
+      unmounted_.merge(placed.left_out);
+      for (auto& mount : placed.mounts) mount.second = in_manifest(mount.second);
+      if (!placed.mounts.empty()) known->second = "mounts: " + flow_map(placed.mounts) + '\n';
+    }
+    return known->second;
+  }
+
+  const Paths& paths_;
+  const std::string& folder_;
+  std::vector<Mapping> real_folders_;
+  std::string saved_folder_;  ///< Empty if the manifest gets no part of the engine.
+  Manifest manifest_;
+  std::string entries_;
+  std::set<std::string> names_;
+  std::set<std::string> unmounted_;
+  std::map<const Includes*, std::string> mounts_;
+};
+
 }  // namespace
 
 Manifest make_manifest(const Paths& paths, const std::string& folder, std::vector<ShaderType> shaders) {
-  Manifest manifest;
-  std::string& text = manifest.text =
-      "# Written by the Shader Baker plugin. The next export replaces it.\nversion: 1\ntarget: "
-      "vulkan1.2\nmounts:\n";
-  for (const Mapping& each : paths.shader_folders())
-    text += "  " + in_quotes(each.from) + ": " +
-            in_quotes(relative_to(paths.daemon_of_real(folder), paths.daemon_of_real(each.to))) + '\n';
+  return make_manifest(paths, folder, std::move(shaders), {});
+}
+
+Manifest make_manifest(const Paths& paths, const std::string& folder, std::vector<ShaderType> shaders,
+                       const EngineHeaders& engine) {
   std::stable_sort(shaders.begin(), shaders.end(),
                    [](const ShaderType& one, const ShaderType& other) { return one.name < other.name; });
-  std::set<std::string> taken;
-  std::string entries;
-  for (const ShaderType& shader : shaders) {
-    if (shader.permutations.empty() || paths.real_of_virtual(shader.virtual_file).empty()) continue;
-    if (const std::string reason = why_not_checked(shader); !reason.empty()) {
-      manifest.left_out.push_back(shader.name + " is not checked: " + reason);
-      continue;
-    }
-    entries += "  " + in_quotes(unique_name(shader.name, taken)) +
-               ":\n    source: " + in_quotes(shader.virtual_file) + "\n    stage: " + shader.stage +
-               "\n    entry: " + in_quotes(shader.entry) + '\n' + permutations_text(shader);
-    ++manifest.shaders;
-    manifest.permutations += shader.permutations.size();
-  }
-  text += entries.empty() ? "shaders: {}\n" : "shaders:\n" + entries;
-  return manifest;
+  ManifestWriter writer(paths, folder, engine);
+  for (const ShaderType& shader : shaders) writer.add(shader);
+  return writer.finish();
 }
 
 }  // namespace baker::unreal

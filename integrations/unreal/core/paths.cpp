@@ -104,6 +104,10 @@ std::string identity_of(const std::string& path) {
   return identity;
 }
 
+bool is_within(const std::string& folder, const std::string& path) {
+  return shared_parts(folder, path) == parts_of(folder).size();
+}
+
 std::string relative_to(const std::string& folder, const std::string& path) {
   const size_t shared = shared_parts(folder, path);
   if (shared < 2) return normal(path);

@@ -19,7 +19,7 @@ enum class Drives { as_in_wsl, as_in_editor };
 class Paths {
  public:
   /// `shaders` lead from virtual folders to the editor's, and `machines` from the editor's to the daemon's.
-  /// The engine's own folders are left out, as their headers need others that exist only in its memory.
+  /// The engine's own folders are left out: its shaders are not checked, and its files are not watched.
   Paths(const std::vector<Mapping>& shaders, const std::vector<Mapping>& machines,
         Drives drives = Drives::as_in_wsl);
 
@@ -39,6 +39,9 @@ class Paths {
 
 /// Equal for all spellings of one path: without "." and "..", and on a Windows drive in lower case.
 std::string identity_of(const std::string& path);
+
+/// Whether `path` is `folder` or lies below it.
+bool is_within(const std::string& folder, const std::string& path);
 
 /// `path` as seen from `folder`, or else whole.
 std::string relative_to(const std::string& folder, const std::string& path);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "generated_includes.hpp"
+
 namespace baker::unreal {
 namespace {
 
@@ -38,14 +40,30 @@ std::vector<Message> messages_of(const BakerDiagnostic* first, const Paths& path
   return messages;
 }
 
+/// Whether the engine's headers have errors and the project's files have none.
+bool fails_only_in_engine(const BakerDiagnostic* first, const Paths& paths) {
+  bool found = false;
+  for (const BakerDiagnostic* each = first; each != nullptr; each = each->next) {
+    if (std::string(each->severity) != "error") continue;
+    const bool is_generated = std::string(each->file).find(generated_folder) != std::string::npos;
+    if (!is_generated && !paths.real_of_virtual(each->virtual_file).empty()) return false;
+    found = found || is_generated || *each->virtual_file != '\0';
+  }
+  return found;
+}
+
 }  // namespace
 
 Verdict verdict_of(const BakerCheck& result, const Paths& paths, const std::set<std::string>& saved) {
-  const bool holds_back = std::any_of(
-      result.failed_inputs, result.failed_inputs + result.failed_input_count,
-      [&](const char* input) { return saved.count(identity_of(real_file(paths, input, input))) != 0; });
+  const bool is_in_engine = fails_only_in_engine(result.diagnostics, paths);
+  const bool holds_back =
+      !is_in_engine && std::any_of(result.failed_inputs, result.failed_inputs + result.failed_input_count,
+                                   [&](const char* input) {
+                                     return saved.count(identity_of(real_file(paths, input, input))) != 0;
+                                   });
   std::string summary = std::to_string(result.passed) + " passed, " + std::to_string(result.failed) +
                         " failed, " + std::to_string(result.not_checkable) + " not checkable";
+  if (is_in_engine) summary += "; the errors are in the engine's headers";
   if (holds_back) summary += "; not reloading";
   return {result.failed == 0 ? Outcome::passed : Outcome::failed, !saved.empty() && !holds_back, summary,
           messages_of(result.diagnostics, paths)};

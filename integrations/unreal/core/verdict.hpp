@@ -30,6 +30,7 @@ struct Verdict {
 
 /// `saved` has the `identity_of` each file that was saved since the last reload. A failure holds the reload
 /// back only if its shader reads one of them: our compiler is not Unreal's, and may refuse what it takes.
+/// Nor does it if only the engine's headers have errors, which no edit of the project may mend.
 Verdict verdict_of(const BakerCheck& result, const Paths& paths, const std::set<std::string>& saved);
 Verdict verdict_of(const BakerError& error, const Paths& paths);
 
