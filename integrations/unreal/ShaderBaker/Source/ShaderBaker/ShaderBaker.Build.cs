@@ -15,7 +15,7 @@ public class ShaderBaker : ModuleRules
         PrivateDependencyModuleNames.AddRange(new[]
         {
             "CoreUObject", "DeveloperSettings", "DirectoryWatcher", "Engine", "MessageLog", "RenderCore", "RHI",
-            "SourceCodeAccess"
+            "SourceCodeAccess", "TargetPlatform"
         });
         if (Target.Platform == UnrealTargetPlatform.Win64)
         {

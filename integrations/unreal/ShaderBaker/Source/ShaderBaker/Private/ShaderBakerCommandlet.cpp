@@ -9,8 +9,9 @@ int32 UShaderBakerCommandlet::Main(const FString& Parameters) {
   FString File = DefaultManifestFile();
   FParse::Value(*Parameters, TEXT("Manifest="), File);
   File = FPaths::ConvertRelativePathToFull(FPaths::ConvertRelativePathToFull(FPaths::ProjectDir()), File);
-  if (ExportManifest(File) < 0) return 2;
-  if (!FParse::Param(*Parameters, TEXT("Check"))) return 0;
+  bool bHasErrors = false;
+  if (ExportManifest(File, &bHasErrors) < 0) return 2;
+  if (!FParse::Param(*Parameters, TEXT("Check"))) return bHasErrors ? 1 : 0;
 
   const baker::unreal::Verdict Verdict = FConnection(File).Session().wait();
   for (const baker::unreal::Message& Message : Verdict.messages) {

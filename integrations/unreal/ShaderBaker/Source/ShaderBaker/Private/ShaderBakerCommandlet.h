@@ -7,7 +7,8 @@
 #include "ShaderBakerCommandlet.generated.h"
 
 /// `-run=ShaderBaker.ShaderBaker [-Manifest=FILE] [-Check]` writes the manifest and, if asked, checks all
-/// that is in it. It returns 1 when a shader fails, and 2 when nothing could be written or checked.
+/// that is in it. It returns 1 when a shader fails or its defines cannot be trusted, and 2 when nothing could
+/// be written or checked.
 UCLASS()
 class UShaderBakerCommandlet : public UCommandlet {
   GENERATED_BODY()

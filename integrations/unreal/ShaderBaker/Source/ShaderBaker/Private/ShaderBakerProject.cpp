@@ -1,11 +1,14 @@
 #include "ShaderBakerProject.h"
 
 #include "GlobalShader.h"
+#include "HAL/FileManager.h"
 #include "HAL/PlatformProcess.h"
 #include "Misc/FileHelper.h"
 #include "Misc/Paths.h"
 #include "RHI.h"
 #include "ShaderBakerSettings.h"
+#include "ShaderBakerShaderTypes.h"
+#include "ShaderCompilerCore.h"
 #include "ShaderCore.h"
 #include "manifest.hpp"
 
@@ -14,35 +17,39 @@ DEFINE_LOG_CATEGORY(LogShaderBaker);
 namespace ShaderBaker {
 namespace {
 
-const char* StageOf(EShaderFrequency Frequency) {
-  switch (Frequency) {
-    case SF_Vertex: return "vert";
-    case SF_Geometry: return "geom";
-    case SF_Pixel: return "frag";
-    case SF_Compute: return "comp";
-    case SF_Amplification: return "task";
-    case SF_Mesh: return "mesh";
-    default: return "";
-  }
+bool IsInEngine(const FString& Folder) {
+  return FPaths::IsUnderDirectory(Folder, FPaths::ConvertRelativePathToFull(FPaths::EngineDir()));
 }
 
-baker::unreal::ShaderType Describe(const FGlobalShaderType& Type) {
-  baker::unreal::ShaderType Shader{ToUtf8(Type.GetName()),
-                                   ToUtf8(Type.GetShaderFilename()),
-                                   ToUtf8(Type.GetFunctionName()),
-                                   StageOf(Type.GetFrequency()),
-                                   {}};
-  constexpr EShaderPermutationFlags Flags = EShaderPermutationFlags::HasEditorOnlyData;
-  for (int32 Id = 0; Id < Type.GetPermutationCount(); ++Id) {
-    if (!Type.ShouldCompilePermutation(GMaxRHIShaderPlatform, Id, Flags)) continue;
-    FShaderCompilerEnvironment Environment;
-    Type.SetupCompileEnvironment(GMaxRHIShaderPlatform, Id, Flags, Environment);
-    Shader.permutations.push_back({Id, {}});
-    // The call that is most likely to differ between releases: see docs/unreal.md.
-    for (const TPair<FString, FString>& Define : Environment.GetDefinitions())
-      Shader.permutations.back().defines[ToUtf8(Define.Key)] = ToUtf8(Define.Value);
+baker::unreal::EngineHeaders FindEngineHeaders() {
+  baker::unreal::EngineHeaders Engine;
+  if (!GetDefault<UShaderBakerSettings>()->bUseEngineHeaders) return Engine;
+  Engine.saved_folder = ToUtf8(FPaths::ConvertRelativePathToFull(FPaths::ProjectSavedDir()));
+  for (const TPair<FString, FString>& Each : AllShaderSourceDirectoryMappings()) {
+    const FString Folder = FPaths::ConvertRelativePathToFull(Each.Value);
+    if (IsInEngine(Folder) && FPaths::DirectoryExists(Folder))
+      Engine.folders.push_back({ToUtf8(Each.Key), ToUtf8(Folder)});
   }
-  return Shader;
+  // The engine puts the platform's name into these paths before it looks them up.
+  for (const TCHAR* Root : {TEXT("/ShaderAutogen"), TEXT("/Platform/Public"), TEXT("/Platform/Private")}) {
+    FString Sample = FString(Root) / TEXT("Sample.ush");
+    if (!ReplaceVirtualFilePathForShaderPlatform(Sample, GMaxRHIShaderPlatform) &&
+        !ReplaceVirtualFilePathForShaderAutogen(Sample, GMaxRHIShaderPlatform))
+      continue;
+    TArray<FShaderCompilerError> Errors;
+    const FString Folder = FPaths::GetPath(GetShaderSourceFilePath(Sample, &Errors));
+    if (!Folder.IsEmpty() && FPaths::DirectoryExists(Folder))
+      Engine.folders.push_back({ToUtf8(Root), ToUtf8(FPaths::ConvertRelativePathToFull(Folder))});
+  }
+  return Engine;
+}
+
+bool Write(const FString& File, const std::string& Text) {
+  if (FFileHelper::SaveStringToFile(FromUtf8(Text), *File,
+                                    FFileHelper::EEncodingOptions::ForceUTF8WithoutBOM))
+    return true;
+  UE_LOG(LogShaderBaker, Warning, TEXT("Cannot write %s"), *File);
+  return false;
 }
 
 /// A bare name is looked for in the plugin's Binaries folder, and then on PATH. Empty if there is no such
@@ -67,10 +74,9 @@ FString FindProgram(const FString& Program) {
 baker::unreal::Paths ProjectPaths() {
   std::vector<baker::unreal::Mapping> Shaders;
   std::vector<baker::unreal::Mapping> Machines;
-  const FString Engine = FPaths::ConvertRelativePathToFull(FPaths::EngineDir());
   for (const TPair<FString, FString>& Each : AllShaderSourceDirectoryMappings()) {
     const FString Folder = FPaths::ConvertRelativePathToFull(Each.Value);
-    if (!FPaths::IsUnderDirectory(Folder, Engine)) Shaders.push_back({ToUtf8(Each.Key), ToUtf8(Folder)});
+    if (!IsInEngine(Folder)) Shaders.push_back({ToUtf8(Each.Key), ToUtf8(Folder)});
   }
   for (const TPair<FString, FString>& Each : GetDefault<UShaderBakerSettings>()->DaemonFolders)
     Machines.push_back({ToUtf8(Each.Key), ToUtf8(Each.Value)});
@@ -83,23 +89,26 @@ FString DefaultManifestFile() {
   return FPaths::ConvertRelativePathToFull(FPaths::ProjectSavedDir() / TEXT("ShaderBaker/baker.yaml"));
 }
 
-int32 ExportManifest(const FString& File) {
+int32 ExportManifest(const FString& File, bool* bOutHasErrors) {
   const baker::unreal::Paths Paths = ProjectPaths();
-  std::vector<baker::unreal::ShaderType> Shaders;
-  for (TLinkedList<FShaderType*>::TIterator It(FShaderType::GetTypeList()); It; It.Next()) {
-    const FGlobalShaderType* Type = It->GetGlobalShaderType();
-    if (Type != nullptr && !Paths.real_of_virtual(ToUtf8(Type->GetShaderFilename())).empty())
-      Shaders.push_back(Describe(*Type));
-  }
+  const baker::unreal::EngineHeaders Engine = FindEngineHeaders();
+  const std::string Folder = ToUtf8(FPaths::GetPath(File));
   const baker::unreal::Manifest Manifest =
-      baker::unreal::make_manifest(Paths, ToUtf8(FPaths::GetPath(File)), Shaders);
+      baker::unreal::make_manifest(Paths, Folder, DescribeShaderTypes(Paths), Engine);
   for (const std::string& Sentence : Manifest.left_out)
     UE_LOG(LogShaderBaker, Warning, TEXT("%s"), *FromUtf8(Sentence));
-  if (!FFileHelper::SaveStringToFile(FromUtf8(Manifest.text), *File,
-                                     FFileHelper::EEncodingOptions::ForceUTF8WithoutBOM)) {
-    UE_LOG(LogShaderBaker, Warning, TEXT("Cannot write %s"), *File);
-    return -1;
+  for (const std::string& Sentence : Manifest.errors)
+    UE_LOG(LogShaderBaker, Error, TEXT("%s"), *FromUtf8(Sentence));
+  if (bOutHasErrors != nullptr) *bOutHasErrors = !Manifest.errors.empty();
+  // Only the default manifest's export clears the folder, so that another export leaves a running editor
+  // alone.
+  if (Engine.apply_to(Folder) && File == DefaultManifestFile())
+    IFileManager::Get().DeleteDirectory(*FromUtf8(Engine.saved_folder + baker::unreal::generated_folder),
+                                        false, true);
+  for (const auto& [Path, Text] : Manifest.files) {
+    if (!Write(FromUtf8(Path), Text)) return -1;
   }
+  if (!Write(File, Manifest.text)) return -1;
   UE_LOG(LogShaderBaker, Display, TEXT("%s has %d permutations of %d shaders"), *File,
          int32(Manifest.permutations), int32(Manifest.shaders));
   return int32(Manifest.shaders);

@@ -14,8 +14,9 @@ inline FString FromUtf8(const std::string& Text) { return UTF8_TO_TCHAR(Text.c_s
 baker::unreal::Paths ProjectPaths();
 FString DefaultManifestFile();
 
-/// Returns the number of shaders in it, or -1 if it cannot be written.
-int32 ExportManifest(const FString& File);
+/// Returns the number of shaders in it, or -1 if it cannot be written. `bOutHasErrors` is set if the defines
+/// of a shader cannot be trusted.
+int32 ExportManifest(const FString& File, bool* bOutHasErrors = nullptr);
 
 /// With the daemon that it starts, which ends with it.
 class FConnection {

@@ -19,6 +19,15 @@ class UShaderBakerSettings : public UDeveloperSettings {
   UPROPERTY(Config, EditAnywhere, Category = "Shader Baker")
   bool bReloadAfterCleanSave = true;
 
+  /** Check shaders that include the engine's headers, such as Common.ush. It needs dxc. */
+  UPROPERTY(Config, EditAnywhere, Category = "Shader Baker", meta = (ConfigRestartRequired = true))
+  bool bUseEngineHeaders = true;
+
+  /** Shader types whose permutations differ in no define that their source mentions. Any other such type
+   * fails, since the export may have lost its defines. */
+  UPROPERTY(Config, EditAnywhere, Category = "Shader Baker", meta = (ConfigRestartRequired = true))
+  TArray<FString> TypesWithEqualDefines;
+
   /** The program to start when no daemon runs: a path, or a name on PATH. Empty for none. */
   UPROPERTY(Config, EditAnywhere, Category = "Daemon", meta = (ConfigRestartRequired = true))
   FString Program = TEXT("baker");
