@@ -1,10 +1,11 @@
 # baker-glslc links the option table without the rest of the compiler.
-add_library(baker_option_table STATIC option_table.cpp)
+add_library(baker_option_table STATIC compiler_args.cpp option_table.cpp)
 target_link_libraries(baker_option_table PUBLIC baker_support)
 
 file(GLOB front_sources CONFIGURE_DEPENDS frontend/*.cpp source/*.cpp translate/*.cpp)
 add_library(baker_compiler STATIC
-  backend.cpp compile.cpp error_location.cpp identity.cpp job.cpp manifest_options.cpp pipeline.cpp ${front_sources})
+  backend.cpp compile.cpp error_location.cpp identity.cpp job.cpp manifest_options.cpp pipeline.cpp through_spirv.cpp
+  ${front_sources})
 baker_uses_glslang(frontend/glslang.cpp)
 target_link_libraries(baker_compiler
   PUBLIC baker_option_table baker_support

@@ -11,9 +11,10 @@ namespace baker {
 namespace {
 
 /// Empty for a malformed module. A failure to reflect must not fail the compile.
-std::optional<Reflection> reflection_of(ir::Module module, const ir::DeclaredNames& names) {
+std::optional<Reflection> reflection_of(ir::Module module, const ir::DeclaredNames& names,
+                                        const BackendOptions& options) {
   try {
-    return ir::reflect_module(module, names);
+    return options.is_library ? ir::reflect_library(module, names) : ir::reflect_module(module, names);
   } catch (const ir::BrokenInvariant&) {
     return {};
   }
@@ -71,7 +72,7 @@ class Fallback {
     if (reflect_ == Reflect::no) return {};
     ir::DeclaredNames names;
     auto module = ir::read_module(input_, ir::DebugInfo::drop, &names);
-    return module ? reflection_of(std::move(*module), names) : std::nullopt;
+    return module ? reflection_of(std::move(*module), names, options_) : std::nullopt;
   }
 
   std::span<const uint32_t> input_;
@@ -94,9 +95,10 @@ Attempt make_binary(ir::Pipeline pipeline, const Specialization& specialization,
     const Result<void> valid =
         options.validate ? ir::validate_spirv(*words, options.target, layouts) : Result<void>();
     if (!valid) return std::unexpected(BackendFailure{valid.error().message, BackendFailure::Kind::invalid});
-    return Binary{
-        .words = std::move(*words),
-        .reflection = names != nullptr ? reflection_of(std::move(pipeline).release(), *names) : std::nullopt};
+    return Binary{.words = std::move(*words),
+                  .reflection = names != nullptr
+                                    ? reflection_of(std::move(pipeline).release(), *names, options)
+                                    : std::nullopt};
   } catch (const ir::BrokenInvariant& error) {
     return internal_failure(error.message);
   }

@@ -34,6 +34,10 @@ struct BackendOptions {
   std::vector<std::string> skip_passes;
   std::optional<uint32_t> pass_limit;  ///< Stop optimizing after this many passes.
   bool always_inlines = false;  ///< HLSL is valid SPIR-V only when inlined, even if nothing is optimized.
+  bool is_library = false;      ///< Reflect every entry point.
+  /// Do what dxc's own optimizer does: drop the inputs that nothing reads, and the capabilities that dxc
+  /// declares in advance.
+  bool trims_like_dxc = false;
 
   bool operator==(const BackendOptions&) const = default;
 };

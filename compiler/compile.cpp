@@ -1,16 +1,14 @@
 #include "compiler/compile.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <exception>
 
 #include "compiler/compile_with.hpp"
-#include "compiler/error_location.hpp"
-#include "compiler/frontend/front_end.hpp"
 #include "compiler/frontend/glslang.hpp"
 #include "compiler/glsl/glsl.hpp"
 #include "compiler/identity.hpp"
 #include "compiler/source/prune.hpp"
+#include "compiler/through_spirv.hpp"
 #include "support/serialize.hpp"
 
 namespace baker {
@@ -19,91 +17,6 @@ namespace {
 
 /// The native front end accepts what this release does, so an older one would disagree with it.
 constexpr int mirrored_glslang_release = 16;
-
-using Clock = std::chrono::steady_clock;
-
-double seconds(Clock::duration time) { return std::chrono::duration<double>(time).count(); }
-
-PassObserver timer_for(CompileTimes& times) {
-  return {.ran = [&times](std::string_view, double spent, bool) { times.passes += spent; }};
-}
-
-void ensure_reflection(Binary& binary, const CompileOptions& options) {
-  if (!binary.reflection)
-    binary.reflection = incomplete_reflection(options.stage, options.entry, bytes_of(binary.words));
-}
-
-BackendOptions backend_options(const CompileOptions& options) {
-  BackendOptions backend = options.backend;
-  // An extension may allow a version that the target's own rules refuse.
-  if (!backend.target && !options.front.spirv_minor) backend.target = options.target;
-  backend.always_inlines = options.language == Language::hlsl;
-  return backend;
-}
-
-std::vector<Result<Binary>> keep_dxil(const CompileJob& job, const Words& container) {
-  std::vector<Result<Binary>> binaries;
-  for (const Specialization& specialization : job.specializations) {
-    if (specialization.empty() && job.options.backend.lower.empty()) {
-      binaries.emplace_back(Binary{container});
-    } else {
-      binaries.emplace_back(fail("constant axes and lowerings need SPIR-V, and the target is DXIL"));
-    }
-  }
-  return binaries;
-}
-
-/// The reflection is of a module's first entry point, so no other may be meant.
-Result<Binary> with_entry_point_checked(Binary binary, const CompileOptions& options) {
-  const Reflection& reflection = *binary.reflection;
-  if (reflection.stage != options.stage)
-    return fail("the module's stage is {}, not {}", name_of(reflection.stage), name_of(options.stage));
-  if (options.entry != "main" && reflection.entry != options.entry)
-    return fail("the module's first entry point is not named {}", options.entry);
-  return binary;
-}
-
-/// By glslang or an external compiler, or from a SPIR-V file.
-CompileResult compile_through_spirv(const CompileJob& job) {
-  const Clock::time_point start = Clock::now();
-  FrontEndResult front = run_front_end(job.source, job.options);
-  const Clock::time_point middle = Clock::now();
-  CompileResult result{.diagnostics = std::move(front.diagnostics),
-                       .times = {.front_end = seconds(middle - start)}};
-  if (has_errors(result.diagnostics) || job.specializations.empty()) return result;
-
-  const PassObserver clock = timer_for(result.times);
-  std::vector<Result<Binary>> binaries =
-      job.options.target == Target::dxil
-          ? keep_dxil(job, front.module)
-          : run_backend(front.module, backend_options(job.options), job.specializations, clock, Reflect::yes);
-  const bool have_all_failed =
-      std::ranges::none_of(binaries, [](const auto& each) { return each.has_value(); });
-  for (size_t at = 0; at < binaries.size(); ++at) {
-    Result<Binary>& binary = binaries[at];
-    const std::optional<Diagnostic> located =
-        binary ? std::nullopt
-               : locate_legalization_error(job.source, job.options, backend_options(job.options),
-                                           job.specializations[at]);
-    // If no specialization can be legalized, that is an error in the source, like the front end's own.
-    if (located && have_all_failed) {
-      result.diagnostics.push_back(*located);
-      result.binaries.clear();
-      break;
-    }
-    if (binary) ensure_reflection(*binary, job.options);
-    if (binary && is_spirv(job.options.language) && job.options.checks_entry_point)
-      binary = with_entry_point_checked(std::move(*binary), job.options);
-    if (binary) {
-      result.binaries.emplace_back(std::move(*binary));
-    } else {
-      result.binaries.emplace_back(std::unexpect,
-                                   located.value_or(Diagnostic{.message = binary.error().message}));
-    }
-  }
-  result.times.back_end = seconds(Clock::now() - middle);
-  return result;
-}
 
 /// Why a binary is left to glslang.
 struct FallBack {
@@ -135,12 +48,11 @@ class NativeCompile {
   NativeCompile(const NativeFrontEnd& front_end, const CompileJob& job)
       : front_end_(front_end), job_(job), fall_backs_(job.specializations.size()) {
     result_.binaries.resize(job.specializations.size());
-    const Clock::time_point start = Clock::now();
+    Stopwatch watch;
     std::optional<glsl::CompiledShader> shader = run_front_end(job.options);
-    const Clock::time_point middle = Clock::now();
+    result_.times.front_end = watch.lap();
     if (shader) make_binaries(std::move(*shader));
-    result_.times.front_end = seconds(middle - start);
-    result_.times.back_end = seconds(Clock::now() - middle);
+    result_.times.back_end = watch.lap();
   }
 
   bool needs_glslang() const { return needs_glslang_; }
@@ -153,9 +65,7 @@ class NativeCompile {
       if (fall_backs_[at]) rest.specializations.push_back(job_.specializations[at]);
     }
     CompileResult theirs = compile_through_spirv(rest);
-    result_.times.front_end += theirs.times.front_end;
-    result_.times.back_end += theirs.times.back_end;
-    result_.times.passes += theirs.times.passes;
+    result_.times += theirs.times;
     result_.diagnostics = std::move(theirs.diagnostics);
     if (has_errors(result_.diagnostics)) {
       if (job_.options.backend.debug) find_errors_without_debug();

@@ -24,6 +24,12 @@ struct CompileTimes {
   double front_end = 0;
   double back_end = 0;
   double passes = 0;  ///< A part of the back end's time. The rest is reading, writing and validating.
+
+  void operator+=(const CompileTimes& other) {
+    front_end += other.front_end;
+    back_end += other.back_end;
+    passes += other.passes;
+  }
 };
 
 struct CompileResult {
@@ -34,6 +40,7 @@ struct CompileResult {
   /// One for each specialization, in their order, with its reflection. There is none after an error.
   std::vector<std::expected<Binary, Diagnostic>> binaries;
   CompileTimes times;
+  std::string pdb;  ///< Of DXIL, if the options ask for one.
 };
 
 /// Chooses the front end by `job.options`.

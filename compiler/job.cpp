@@ -26,6 +26,7 @@ JobResult result_of(const CompileJob& job, CompileResult compiled) {
                                            {reflection_format, print_reflection(*each->reflection)}},
                                           each->unoptimized_because,
                                           each->fell_back_on});
+    if (!compiled.pdb.empty()) result.outputs.back()->artifacts.push_back({pdb_format, compiled.pdb});
   }
   return result;
 }
@@ -42,7 +43,9 @@ JobResult run(const TranslateJob& job) {
 }
 
 JobResult run(const MacroProbe& probe) {
-  return {.outputs = {JobOutput{{{"text", source::ask_glslang(probe.name, probe.version, probe.options)}}}}};
+  const Result<std::string> value = source::answer(probe);
+  if (!value) return {.diagnostics = {{.message = value.error().message}}};
+  return {.outputs = {JobOutput{{{"text", *value}}}}};
 }
 
 /// An empty shader that makes glslang build the tables that the job needs.
@@ -84,6 +87,13 @@ std::optional<JobResult> run_job_natively(const Job& job) {
   const auto& compile = std::get<CompileJob>(job);
   std::optional<CompileResult> compiled = run_compile_natively(compile);
   return compiled ? std::optional(result_of(compile, std::move(*compiled))) : std::nullopt;
+}
+
+bool may_load_dxc(const Job& job) {
+  const auto* compile = std::get_if<CompileJob>(&job);
+  const auto* probe = std::get_if<MacroProbe>(&job);
+  return (compile != nullptr && compile->options.compiler == Compiler::dxc) ||
+         (probe != nullptr && probe->options.compiler == Compiler::dxc);
 }
 
 std::string dialect_of(const Job& job) {

@@ -14,11 +14,12 @@ struct TranslateJob {
   std::vector<Artifact> inputs;
 };
 
-/// Asks glslang for the value of one of its predefined macros. The answer is the job's one artifact.
+/// Asks glslang or dxc for the value of one of its predefined macros. The answer is the job's one artifact.
 struct MacroProbe {
   std::string name;
   std::string version;  ///< What follows `#version`.
   CompileOptions options;
+  Hash dxc;  ///< The identity of the dxc that is to answer.
 };
 
 using Job = std::variant<CompileJob, TranslateJob, MacroProbe>;
@@ -47,6 +48,9 @@ bool tries_native_front_end(const Job& job);
 std::optional<JobResult> run_job_natively(const Job& job);
 
 inline bool runs_front_end(const Job& job) { return std::holds_alternative<CompileJob>(job); }
+
+/// Whether the job may load dxcompiler into the process that runs it.
+bool may_load_dxc(const Job& job);
 
 /// Jobs with the same dialect share glslang's tables of built-ins. It is empty for a job that needs none.
 std::string dialect_of(const Job& job);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "compiler/compiler_args.hpp"
 #include "compiler/option_field.hpp"
 #include "compiler/translate/formats.hpp"
 
@@ -45,6 +46,32 @@ constexpr OptionField register_shifts = {
         if (kind == "u") bases.uav = shift;
       }
     }};
+
+constexpr OptionField space_shifts = {OptionKind::numbered_maps,
+                                      [](const CompileOptions& options) -> OptionValue {
+                                        NumberedMaps spaces;
+                                        for (const auto& [space, kind, shift] : options.front.space_shifts) {
+                                          if (spaces.empty() || spaces.back().first != space)
+                                            spaces.emplace_back(space, NamedNumbers());
+                                          spaces.back().second.emplace_back(
+                                              *std::ranges::find(register_kinds, std::string_view(&kind, 1)),
+                                              shift);
+                                        }
+                                        return spaces;
+                                      },
+                                      [](CompileOptions& options, const OptionValue& value) {
+                                        std::vector<SpaceShift>& shifts = options.front.space_shifts;
+                                        for (const auto& [space, kinds] : std::get<NumberedMaps>(value)) {
+                                          for (const auto& [kind, shift] : kinds) {
+                                            const SpaceShift added{space, kind[0], shift};
+                                            std::erase_if(shifts, [&](const SpaceShift& each) {
+                                              return each.space == added.space && each.kind == added.kind;
+                                            });
+                                            shifts.push_back(added);
+                                          }
+                                        }
+                                        std::ranges::sort(shifts);
+                                      }};
 
 using enum OptionScope;
 
@@ -102,6 +129,70 @@ constexpr Option table[] = {
      .choices = register_kinds,
      .noun = "kind of register",
      .example = R"({"t": 100, "s": 200})"},
+    {.key = "register_shifts_by_space",
+     .flag = "--register-shift",
+     .help = "The same as register_shifts, for the registers of one space",
+     .field = space_shifts,
+     .scope = not_glsl,
+     .choices = register_kinds,
+     .noun = "kind of register",
+     .value_name = "SPACE:KIND=N",
+     .example = R"({"0": {"t": 100}, "1": {"t": 200}})"},
+    {.key = "matrix_layout",
+     .flag = "--matrix-layout",
+     .help = "How HLSL and Slang store a matrix that does not say. The default is the compiler's",
+     .field = field<&FrontEndOptions::matrix_layout>,
+     .scope = not_glsl,
+     .choices = matrix_layout_names,
+     .noun = "matrix layout",
+     .value_name = "LAYOUT"},
+    {.key = "buffer_layout",
+     .flag = "--buffer-layout",
+     .help = "The rules by which dxc and slangc lay out buffers in SPIR-V. The default is the compiler's",
+     .field = field<&FrontEndOptions::buffer_layout>,
+     .scope = dxc_and_slangc,
+     .choices = buffer_layout_names,
+     .noun = "buffer layout",
+     .value_name = "gl|dx|scalar"},
+    {.key = "hlsl_version",
+     .flag = "--hlsl-version",
+     .help = "The version of HLSL that dxc reads. The default is dxc's",
+     .field = field<&FrontEndOptions::hlsl_version>,
+     .scope = dxc_and_slangc,
+     .choices = hlsl_version_names,
+     .noun = "HLSL version",
+     .value_name = "YEAR"},
+    {.key = "spirv_extensions",
+     .flag = "--spirv-extension",
+     .help = "The only SPIR-V extensions that dxc may use. KHR stands for all of Khronos's",
+     .field = field<&FrontEndOptions::spirv_extensions>,
+     .scope = dxc_and_slangc,
+     .format = {is_function_name, "an extension such as SPV_KHR_ray_query"},
+     .value_name = "A,B",
+     .comma_separated = true,
+     .example = R"(["KHR", "SPV_EXT_descriptor_indexing"])"},
+    {.key = "pdb",
+     .flag = "--pdb",
+     .help = "Have dxc put the debug information of DXIL in a PDB file",
+     .field = field<&FrontEndOptions::pdb>,
+     .scope = not_glsl},
+    {.key = "slang_capabilities",
+     .flag = "--slang-capability",
+     .help = "The capabilities that slangc may take for granted",
+     .field = field<&FrontEndOptions::slang_capabilities>,
+     .scope = not_glsl,
+     .format = {is_function_name, "a capability such as spvRayQueryKHR"},
+     .value_name = "A,B",
+     .comma_separated = true,
+     .example = R"(["spvRayQueryKHR"])"},
+    {.key = "compiler_args",
+     .flag = "--compiler-arg",
+     .help = "More arguments for dxc or slangc, one word each. None may name a file or a program",
+     .field = field<&FrontEndOptions::compiler_args>,
+     .scope = dxc_and_slangc,
+     .format = {.objection_to = objection_to_compiler_args},
+     .value_name = "WORD",
+     .example = R"(["-all_resources_bound"])"},
     {.key = "entry",
      .flag = "--entry",
      .help = "The name of the entry point in the binary",
@@ -176,6 +267,34 @@ bool needs_builtin_glslang(const CompileOptions& options) {
          });
 }
 
+std::string conflict_in(const CompileOptions& options) {
+  const std::string_view conflict = conflict_between(options.language, options.compiler, options.target);
+  if (!conflict.empty() || is_spirv(options.language)) return std::string(conflict);
+  const FrontEndOptions& front = options.front;
+  if (options.compiler == Compiler::glslang || options.compiler == Compiler::glslang_validator) {
+    if (options.stage == Stage::lib) return "only dxc and slangc compile a library";
+    for (const Option& option : table) {
+      if (option.scope == dxc_and_slangc && is_set(option, options))
+        return fmt::format("{} is for dxc and slangc, and the compiler is {}", option.key,
+                           name_of(options.compiler));
+    }
+  }
+  if (options.compiler == Compiler::glslang_validator && (front.matrix_layout || !front.space_shifts.empty()))
+    return "glslangValidator takes neither matrix_layout nor register_shifts_by_space";
+  if (options.compiler == Compiler::slangc && options.target == Target::dxil && front.pdb)
+    return "only dxc writes a PDB; `debug` has slangc embed the same information";
+  const OptionValue for_all_spaces = register_shifts.get(options);
+  for (const auto& [kind, shift] : std::get<NamedNumbers>(for_all_spaces)) {
+    if (options.compiler == Compiler::dxc && shift != 0 &&
+        std::ranges::count(front.space_shifts, kind[0], &SpaceShift::kind) != 0)
+      return fmt::format(
+          "dxc shifts '{}' registers either in all spaces or space by space, so list every space under "
+          "register_shifts_by_space",
+          kind);
+  }
+  return objection_to_compiler_args(front.compiler_args);
+}
+
 std::vector<std::string> spell_value(const Option& option, const CompileOptions& options) {
   const OptionValue value = option.field.get(options);
   if (std::holds_alternative<std::monostate>(value)) return {};
@@ -194,6 +313,14 @@ std::vector<std::string> spell_value(const Option& option, const CompileOptions&
         members.push_back(fmt::format("{}: {}", name, number));
       return {fmt::format("{{{}}}", fmt::join(members, ", "))};
     }
+    case OptionKind::numbered_maps: {
+      std::vector<std::string> items;
+      for (const auto& [key, members] : std::get<NumberedMaps>(value)) {
+        for (const auto& [name, number] : members)
+          items.push_back(fmt::format("{}:{}={}", key, name, number));
+      }
+      return items;
+    }
   }
   std::unreachable();
 }
@@ -205,7 +332,8 @@ OptionSetting make_setting(std::string_view key, OptionValue value) {
 void apply_settings(std::span<const OptionSetting> settings, CompileOptions& options) {
   for (const auto& [id, value] : settings) {
     const Option& option = table[id];
-    if (option.scope != not_glsl || options.language != Language::glsl) option.field.set(options, value);
+    const bool is_for_glsl = option.scope != not_glsl && option.scope != dxc_and_slangc;
+    if (is_for_glsl || options.language != Language::glsl) option.field.set(options, value);
   }
 }
 

@@ -19,6 +19,7 @@ enum class OptionScope : uint8_t {
   all,
   not_glsl,         ///< A manifest's value is ignored for GLSL, so one manifest can mix languages.
   builtin_glslang,  ///< `baker glslc` refuses the flag for an external compiler.
+  dxc_and_slangc,   ///< As `not_glsl`, and it is an error for HLSL that another compiler is to compile.
 };
 
 struct Option {
@@ -49,6 +50,9 @@ inline bool is_set(const Option& option, const CompileOptions& options) {
 
 /// Whether an option is set that no external compiler can be given.
 bool needs_builtin_glslang(const CompileOptions& options);
+
+/// Why the options cannot go together, or nothing.
+std::string conflict_in(const CompileOptions& options);
 
 /// The value as a manifest or a flag spells it: one text for each item of a list, and none if it is empty.
 std::vector<std::string> spell_value(const Option& option, const CompileOptions& options);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <utility>
 
 #include "compiler/backend.hpp"
 #include "support/diagnostic.hpp"
@@ -11,10 +12,11 @@ namespace baker {
 enum class Warnings : uint8_t { show, hide, as_errors };
 
 inline void apply_warning_policy(Warnings policy, std::vector<Diagnostic>& diagnostics) {
-  const auto is_warning = [](const Diagnostic& each) { return each.severity == Severity::warning; };
-  if (policy == Warnings::hide) std::erase_if(diagnostics, is_warning);
-  for (Diagnostic& each : diagnostics) {
-    if (policy == Warnings::as_errors && is_warning(each)) each.severity = Severity::error;
+  bool is_warning = false;  // A note shares the fate of the message before it.
+  for (Diagnostic& each : std::exchange(diagnostics, {})) {
+    if (each.severity != Severity::note) is_warning = each.severity == Severity::warning;
+    if (policy == Warnings::as_errors && each.severity == Severity::warning) each.severity = Severity::error;
+    if (policy != Warnings::hide || !is_warning) diagnostics.push_back(std::move(each));
   }
 }
 
@@ -44,6 +46,34 @@ struct ForcedVersion {
   bool operator==(const ForcedVersion&) const = default;
 };
 
+/// What is added to the registers of one kind in one space.
+struct SpaceShift {
+  uint32_t space = 0;
+  char kind = 'b';  ///< As in `register(b0)`.
+  uint32_t shift = 0;
+
+  auto operator<=>(const SpaceShift&) const = default;
+};
+
+enum class MatrixLayout : uint8_t { row_major, column_major };
+enum class BufferLayout : uint8_t { gl, dx, scalar };
+enum class HlslVersion : uint8_t { v2016, v2017, v2018, v2021, v202x };
+
+// Each list is in the order of its enumeration.
+inline constexpr std::string_view matrix_layout_names[] = {"row_major", "column_major"};
+inline constexpr std::string_view buffer_layout_names[] = {"gl", "dx", "scalar"};
+inline constexpr std::string_view hlsl_version_names[] = {"2016", "2017", "2018", "2021", "202x"};
+
+constexpr std::string_view name_of(MatrixLayout layout) {
+  return matrix_layout_names[static_cast<size_t>(layout)];
+}
+constexpr std::string_view name_of(BufferLayout layout) {
+  return buffer_layout_names[static_cast<size_t>(layout)];
+}
+constexpr std::string_view name_of(HlslVersion version) {
+  return hlsl_version_names[static_cast<size_t>(version)];
+}
+
 /// The finer settings of a front end. Most stand for the flag of glslc with a like name.
 struct FrontEndOptions {
   BindingBases bases;
@@ -61,6 +91,16 @@ struct FrontEndOptions {
   std::optional<ForcedVersion> version;
   std::vector<std::string> register_bindings;  ///< Register, set and binding, over and over.
   std::vector<ResourceLimit> limits;
+
+  // For HLSL and Slang. Where one is empty, the compiler's own default holds.
+  std::optional<MatrixLayout> matrix_layout;
+  std::vector<SpaceShift> space_shifts;  ///< Sorted, with each space and kind once.
+  std::optional<BufferLayout> buffer_layout;
+  std::optional<HlslVersion> hlsl_version;
+  std::vector<std::string> spirv_extensions;  ///< Those that dxc may use.
+  bool pdb = false;
+  std::vector<std::string> slang_capabilities;
+  std::vector<std::string> compiler_args;
 
   bool operator==(const FrontEndOptions&) const = default;
 };

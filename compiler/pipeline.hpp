@@ -36,7 +36,7 @@ class Pipeline {
   Module module_;
   const BackendOptions& options_;
   const PassObserver& observer_;
-  HeldResources held_{module_};
+  HeldResources held_{module_, options_.trims_like_dxc};
   uint32_t passes_run_ = 0;
   /// Calls are inlined and variables promoted, for speed or to make the module valid.
   bool restructures_ = false;

@@ -19,7 +19,7 @@ struct OriginalFile {
   bool operator==(const OriginalFile&) const = default;
 };
 
-/// What an external compiler needs to preprocess for itself.
+/// Which external compiler is meant, and what it needs if it is to preprocess for itself.
 struct ExternalInput {
   Hash identity;  ///< Of the compiler that the key was made for.
   bool is_cacheable = true;
@@ -35,8 +35,11 @@ struct SourceText {
   std::string name;  ///< Of the main file.
   std::string code;  ///< SPIR-V, its assembly, or text for glslang. It is empty if there are tokens.
   std::vector<OriginalFile> originals;    ///< The files read, main file first; only in debug builds.
-  std::optional<ExternalInput> external;  ///< In place of all the others but the name.
+  std::optional<ExternalInput> external;  ///< If it has files, they take the place of code and tokens.
   TokenStream tokens;                     ///< What our preprocessor made of GLSL or HLSL.
+
+  /// Whether an external compiler is to read `text()`, and no file.
+  bool is_preprocessed() const { return !tokens.files.empty() || !code.empty(); }
 
   /// What glslang reads. Its `#line` directives make messages name the real file and line.
   std::string text() const { return code.empty() ? tokens.text() : code; }

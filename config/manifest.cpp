@@ -92,6 +92,8 @@ void check_compiler(Reader& reader, const Shader& shader) {
       options.target);
   if (!conflict.empty())
     reader.error(shader.place, fmt::format("{} cannot be compiled: {}", shader.name, conflict));
+  if (shader.stage == Stage::lib && shader.language == Language::glsl)
+    reader.error(shader.place, fmt::format("{} cannot be compiled: GLSL has no libraries", shader.name));
   for (const Override& each : shader.overrides) {
     const std::optional<Target>& target = each.changes.target;
     if (target && !shader.profile.target && (*target == Target::dxil) != (options.target == Target::dxil))

@@ -44,6 +44,7 @@ std::string real_path(std::span<const Mount> mounts, const std::string& path) {
 
 void OptionChanges::apply_to(Options& options) const {
   if (target) options.target = *target;
+  options.is_target_chosen |= target.has_value();
   if (compiler) options.compiler = compiler;
   options.settings.insert(options.settings.end(), settings.begin(), settings.end());
   for (const std::string& folder : include_dirs) std::erase(options.include_dirs, folder);

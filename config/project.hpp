@@ -47,6 +47,7 @@ struct Options {
   std::vector<Path> include_dirs;  ///< In search order.
   std::vector<Mount> mounts;       ///< A prefix comes before any shorter one that it starts with.
   std::vector<Define> defines;     ///< Each name once.
+  bool is_target_chosen = false;   ///< Otherwise `target` is the default, and Slang has another.
 
   bool operator==(const Options&) const = default;
 };

@@ -38,6 +38,8 @@ std::vector<std::string> read_list(Reader& reader, const Node& list, const Optio
   for (const Node* item : reader.items(list)) {
     if (std::optional<std::string> text = read_text(reader, *item, spec)) texts.push_back(std::move(*text));
   }
+  const std::string objection = spec.format.objection_to != nullptr ? spec.format.objection_to(texts) : "";
+  if (!objection.empty()) reader.error(list.place, objection);
   return texts;
 }
 
@@ -51,6 +53,15 @@ NamedNumbers read_named_numbers(Reader& reader, const Node& map, const OptionSpe
   return numbers;
 }
 
+NumberedMaps read_numbered_maps(Reader& reader, const Node& map, const OptionSpec& spec) {
+  NumberedMaps maps;
+  for (const auto& [key, value] : reader.fields(map)) {
+    if (const std::optional<uint32_t> number = reader.whole_number(*key))
+      maps.emplace_back(*number, read_named_numbers(reader, *value, spec));
+  }
+  return maps;
+}
+
 /// After an error the value may be unset.
 OptionValue read_value(Reader& reader, const Node& node, const OptionSpec& spec) {
   switch (spec.kind) {
@@ -60,6 +71,7 @@ OptionValue read_value(Reader& reader, const Node& node, const OptionSpec& spec)
     case OptionKind::text: return value_or_unset(read_text(reader, node, spec));
     case OptionKind::list: return read_list(reader, node, spec);
     case OptionKind::named_numbers: return read_named_numbers(reader, node, spec);
+    case OptionKind::numbered_maps: return read_numbered_maps(reader, node, spec);
   }
   std::unreachable();
 }

@@ -71,7 +71,7 @@ std::optional<Stage> stage_of_file(std::string_view path) {
   if (path.ends_with(".glsl") || language_of_file(path) != Language::glsl)
     path = path.substr(0, path.rfind('.'));
   const size_t dot = path.rfind('.');
-  return dot == path.npos ? std::nullopt : parse_name<Stage>(stage_names, path.substr(dot + 1));
+  return dot == path.npos ? std::nullopt : stage_of_extension(path.substr(dot + 1));
 }
 
 bool is_glob(std::string_view path) { return path.find_first_of("*?") != path.npos; }

@@ -29,6 +29,7 @@ inline constexpr StageAlias stage_aliases[] = {
     {"closest", Stage::rchit}, {"closesthit", Stage::rchit},
     {"miss", Stage::rmiss},
     {"callable", Stage::rcall},
+    {"library", Stage::lib},
 };
 // clang-format on
 

@@ -250,6 +250,8 @@ std::expected<std::deque<Node>, YamlError> parse_yaml(std::string_view text) {
 
 std::string yaml_scalar(const std::string& text) {
   YAML::Emitter emitter;
+  // The emitter does not know that the scalar may stand in a flow list or map.
+  if (text.find_first_of(",[]{}") != text.npos) emitter << YAML::DoubleQuoted;
   emitter << text;
   return emitter.c_str();
 }

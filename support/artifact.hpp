@@ -11,10 +11,15 @@
 namespace baker {
 
 // Formats are named by text, so that the cache, a remote or a pack can carry one that it has never heard of.
-// These three are what a compile gives; compiler/translate/ has the others.
+// These four are what a compile gives; compiler/translate/ has the others.
 inline constexpr const char* spirv_format = "spirv";
 inline constexpr const char* dxil_format = "dxil";
 inline constexpr const char* reflection_format = "reflection";
+inline constexpr const char* pdb_format = "pdb";  ///< DXIL's debug information.
+
+constexpr bool is_code(std::string_view format) {
+  return format != reflection_format && format != pdb_format;
+}
 
 /// In a list of artifacts each format comes once, and the first is the shader's code.
 struct Artifact {

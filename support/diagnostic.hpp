@@ -27,6 +27,9 @@ struct Diagnostic {
   std::string message;
   DiagnosticKind kind = DiagnosticKind::other;
   std::string subject;
+  /// In place of a column, from a compiler that saw only preprocessed text: a position among its tokens,
+  /// counted from 1. Annotating the diagnostic turns it into the column.
+  uint32_t token = 0;
 
   auto operator<=>(const Diagnostic&) const = default;
 };

@@ -19,18 +19,22 @@ enum class OptionKind : uint8_t {
   text,
   list,           ///< Of texts, which must be among `choices` if there are any.
   named_numbers,  ///< A map from some of `choices` to numbers.
+  numbered_maps,  ///< A map from numbers to such maps.
 };
 
 using NamedNumbers = std::vector<std::pair<std::string_view, uint32_t>>;
+using NumberedMaps = std::vector<std::pair<uint32_t, NamedNumbers>>;
 
 /// A choice is held as its position in `choices`. An optional field that is not set is `monostate`.
-using OptionValue =
-    std::variant<std::monostate, bool, uint32_t, std::string, std::vector<std::string>, NamedNumbers>;
+using OptionValue = std::variant<std::monostate, bool, uint32_t, std::string, std::vector<std::string>,
+                                 NamedNumbers, NumberedMaps>;
 
 /// What a text, or each item of a list, must look like.
 struct TextFormat {
   bool (*accepts)(std::string_view) = nullptr;  ///< Null accepts any text.
   std::string_view expected;                    ///< Follows the word "expected" in a message.
+  /// For a list whose items depend on each other: why it is refused, or nothing. Null accepts any list.
+  std::string (*objection_to)(std::span<const std::string>) = nullptr;
 
   bool allows(std::string_view text) const { return accepts == nullptr || accepts(text); }
 };

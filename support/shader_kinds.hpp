@@ -22,7 +22,8 @@ enum class Stage : uint8_t {
   rahit,
   rchit,
   rmiss,
-  rcall
+  rcall,
+  lib  ///< All the entry points of a source, in one binary.
 };
 enum class Target : uint8_t { vulkan1_0, vulkan1_1, vulkan1_2, vulkan1_3, vulkan1_4, opengl4_5, dxil };
 enum class Language : uint8_t { glsl, hlsl, slang, spirv, spirv_assembly };
@@ -30,10 +31,10 @@ enum class Language : uint8_t { glsl, hlsl, slang, spirv, spirv_assembly };
 enum class Compiler : uint8_t { glslang, dxc, slangc, glslang_validator };
 enum class Optimize : uint8_t { none, size, performance };
 
-// Each list is in the order of its enumeration. A stage's name is also its file extension.
-inline constexpr std::string_view stage_names[] = {"vert",  "tesc",  "tese",  "geom", "frag",
-                                                   "comp",  "task",  "mesh",  "rgen", "rint",
-                                                   "rahit", "rchit", "rmiss", "rcall"};
+// Each list is in the order of its enumeration. A stage's name, but for "lib", is also its file extension.
+inline constexpr std::string_view stage_names[] = {"vert",  "tesc",  "tese",  "geom",  "frag",
+                                                   "comp",  "task",  "mesh",  "rgen",  "rint",
+                                                   "rahit", "rchit", "rmiss", "rcall", "lib"};
 inline constexpr std::string_view target_names[] = {"vulkan1.0", "vulkan1.1", "vulkan1.2", "vulkan1.3",
                                                     "vulkan1.4", "opengl4.5", "dxil"};
 inline constexpr std::span spirv_target_names = std::span(target_names).first<6>();
@@ -53,6 +54,9 @@ constexpr std::string_view name_of(Compiler compiler) {
 }
 
 constexpr bool is_spirv(Language language) { return language >= Language::spirv; }
+
+/// Whether dxc compiles the stage as a library.
+constexpr bool is_in_library(Stage stage) { return stage >= Stage::rgen; }
 
 constexpr Language language_of_file(std::string_view path) {
   if (path.ends_with(".hlsl") || path.ends_with(".ush") || path.ends_with(".usf")) return Language::hlsl;
@@ -84,6 +88,11 @@ constexpr std::optional<Enum> parse_name(const std::string_view (&names)[count],
     if (names[index] == name) return static_cast<Enum>(index);
   }
   return std::nullopt;
+}
+
+/// `extension` has no dot. A file that ends in .lib, or in .lib.hlsl, is no shader.
+constexpr std::optional<Stage> stage_of_extension(std::string_view extension) {
+  return extension == name_of(Stage::lib) ? std::nullopt : parse_name<Stage>(stage_names, extension);
 }
 
 }  // namespace baker

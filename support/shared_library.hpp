@@ -1,9 +1,9 @@
-// Libraries that are loaded only when they are needed, so that other runs start faster. On Windows,
-// where all are linked into the program, it is not built.
+// Libraries that are loaded only when they are needed, so that other runs start faster.
 #pragma once
 
 #include <string_view>
 
+#include "support/path.hpp"
 #include "support/result.hpp"
 
 namespace baker {
@@ -11,8 +11,11 @@ namespace baker {
 /// The library stays loaded until the process ends.
 class SharedLibrary {
  public:
-  /// Builds the file name as the system does: "curl" and 4 give libcurl.so.4 on Linux.
+  /// Builds the file name as the system does: "curl" and 4 give libcurl.so.4 on Linux. Windows lacks this,
+  /// since our own libraries are linked into the program there.
   static Result<SharedLibrary> load(std::string_view name, int abi_version);
+  /// `path` is absolute.
+  static Result<SharedLibrary> load_file(const Path& path);
 
   /// Null if the library has no such function.
   template <class Function>

@@ -36,6 +36,8 @@ std::string library_file_name(const char* name);
 
 /// Empty when the variable is not set.
 std::string environment(const char* name);
+/// For this process and those that it starts. Call it before there are threads.
+void set_environment(const char* name, const std::string& value);
 
 /// These are empty for a user without a home.
 std::optional<Path> user_home_folder();

@@ -9,7 +9,7 @@
 namespace baker::engine {
 namespace {
 
-/// The value of one of glslang's predefined macros.
+/// The value of one of a compiler's predefined macros.
 struct PredefinedMacro {
   static constexpr const char* kind = "predefined macro";
   std::string value;
@@ -40,7 +40,7 @@ struct LooseBatch : BatchClient {
   void interpret(size_t, std::vector<AnnotatedDiagnostic>& messages) const override {
     interpret_messages(source.request.path, source.strict, messages);
   }
-  bool wants(size_t, const ArtifactRef& artifact) override { return artifact.format != reflection_format; }
+  bool wants(size_t, const ArtifactRef& artifact) override { return is_code(artifact.format); }
   void finished(size_t, const Outcome& outcome, std::vector<Artifact> wanted) override {
     result = {outcome, std::move(wanted)};
   }
@@ -108,7 +108,10 @@ MacroProber Engine::macro_prober(const ResultStore& store) {
     const auto key = cache::RecordKey<PredefinedMacro>::of(question);
     if (const auto known = cache != nullptr ? cache->find(key) : std::nullopt) return known->value;
     const JobOutcome ran = workers_.run(probe, Scheduler());
-    if (!ran) return fail("cannot ask glslang about {}: {}", probe.name, ran.error().message);
+    if (!ran || ran->outputs.empty()) {
+      return fail("cannot ask {} about {}: {}", name_of(probe.options.compiler), probe.name,
+                  (ran ? ran->diagnostics.at(0) : ran.error()).message);
+    }
     const std::string& value = ran->outputs.at(0).value().artifacts.at(0).bytes;
     if (cache != nullptr) cache->store(key.with({value}));
     return value;

@@ -17,6 +17,7 @@ class ProjectFiles : public FileProvider {
 
   Result<std::optional<FileContent>> read(const std::string& path) override;
   std::optional<std::string> in_other_case(const std::string& path) override;
+  std::string folder() const override { return root_; }
   std::vector<std::string> names_in(const std::string& folder) override;
 
   /// All that these summaries were made from. Null ones are skipped. Any thread may call this.

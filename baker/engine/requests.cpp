@@ -14,6 +14,9 @@ CompileOptions compile_options(const config::Shader& shader, const config::Optio
       .language = shader.language,
       .compiler = manifest.compiler.value_or(usual_compiler(shader.language, manifest.target)),
       .front = {.hlsl_iomap = shader.language != Language::glsl}};
+  // slangc supports no SPIR-V before 1.3, which is Vulkan 1.1's.
+  if (options.compiler == Compiler::slangc && !is_spirv(shader.language) && !manifest.is_target_chosen)
+    options.target = std::max(options.target, Target::vulkan1_1);
   apply_settings(manifest.settings, options);
   apply_unreal_conventions(shader, manifest, has_dxc, options);
   return options;

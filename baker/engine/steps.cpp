@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/compiler_args.hpp"
 #include "compiler/identity.hpp"
 #include "compiler/translate/formats.hpp"
 #include "support/serialize.hpp"
@@ -20,13 +21,14 @@ CompileStep::CompileStep(Source source) : source_(std::move(source)) {
            .exact = keys_for(summary_->positional_hash),
            .diagnostics = summary_->diagnostics,
            .cost = summary_->token_count,
-           .is_shareable = !options.backend.debug && options.backend.optimize != Optimize::none,
+           .is_shareable = !embeds_source(options) && options.backend.optimize != Optimize::none,
            .is_cacheable = !summary_->compiler || !summary_->compiler->unidentified};
 }
 
 SourceRequest CompileStep::request() const {
   SourceRequest request = source_.request();
   request.prune = request.prune && source_.may_prune;
+  request.leaves_preprocessing_to_dxc = source_.is_retry;
   return request;
 }
 
@@ -52,9 +54,10 @@ std::unique_ptr<Step> CompileStep::after_success(const std::vector<ArtifactRef>&
 }
 
 std::unique_ptr<Step> CompileStep::after_errors() const {
-  if (!summary_->pruned) return nullptr;
+  if (!summary_->pruned && !summary_->is_tokens_for_dxc) return nullptr;
   Source whole = source_;
   whole.may_prune = false;
+  whole.is_retry = true;
   return std::make_unique<CompileStep>(std::move(whole));
 }
 
@@ -62,7 +65,7 @@ std::vector<AnnotatedDiagnostic> CompileStep::annotate(
     const std::vector<Diagnostic>& diagnostics, const std::vector<glsl::SourceError>& native_errors) const {
   const bool names_lines =
       std::ranges::any_of(diagnostics, [](const Diagnostic& each) { return each.line != 0; });
-  if (source_.keeps_glslang_text || (!names_lines && native_errors.empty()))
+  if ((source_.keeps_glslang_text && !summary_->is_tokens_for_dxc) || (!names_lines && native_errors.empty()))
     return without_annotations(diagnostics);
   return source_.preprocessor->annotate(request(), compile_options(), diagnostics, native_errors);
 }

@@ -18,6 +18,7 @@ class CompileStep : public Step {
     bool may_prune = true;
     /// Leaves the messages as glslang gave them, which is what glslc prints.
     bool keeps_glslang_text = false;
+    bool is_retry = false;  ///< It is the step that `after_errors` gave.
   };
 
   explicit CompileStep(Source source);
@@ -28,7 +29,8 @@ class CompileStep : public Step {
   void add_output(Job& job) const override;
   /// A translation, if the options ask for a format other than SPIR-V.
   std::unique_ptr<Step> after_success(const std::vector<ArtifactRef>& result) const override;
-  /// A pruned source is compiled again whole, so that the errors are those that glslc would give.
+  /// A pruned source is compiled again whole, and dxc is given the files in place of our tokens, so that the
+  /// errors are those that glslc or dxc would give.
   std::unique_ptr<Step> after_errors() const override;
   std::vector<AnnotatedDiagnostic> annotate(
       const std::vector<Diagnostic>& diagnostics,

@@ -7,6 +7,7 @@
 #ifdef BAKER_PLAIN_HEAP
 
 void baker::engine::use_worker_heap() {}
+void baker::engine::leave_worker_heap() {}
 
 #else
 
@@ -20,6 +21,7 @@ namespace {
 class WorkerHeap {
  public:
   void start() {
+    is_stopped_ = false;
     if (base_ != nullptr) return;
     base_ = static_cast<char*>(std::malloc(chunk_size * chunk_count));
     if (base_ == nullptr) return;
@@ -28,9 +30,12 @@ class WorkerHeap {
     open(0);
   }
 
+  /// What it has handed out can still be freed.
+  void stop() { is_stopped_ = true; }
+
   /// Null when malloc must do it.
   void* allocate(size_t size) {
-    if (capacity_ == 0 || size == 0 || size > largest_object) return nullptr;
+    if (capacity_ == 0 || is_stopped_ || size == 0 || size > largest_object) return nullptr;
     size = (size + alignment - 1) & ~(alignment - 1);
     if (used_ + size > chunk_size) {
       if (empty_count_ == 0) return nullptr;
@@ -67,6 +72,7 @@ class WorkerHeap {
   }
 
   char* base_ = nullptr;
+  bool is_stopped_ = false;
   size_t capacity_ = 0;
   size_t current_ = 0;
   size_t used_ = 0;                     ///< Bytes of the current chunk.
@@ -80,6 +86,7 @@ constinit WorkerHeap heap;
 }  // namespace
 
 void use_worker_heap() { heap.start(); }
+void leave_worker_heap() { heap.stop(); }
 
 }  // namespace baker::engine
 

@@ -22,6 +22,7 @@ struct WorkOrder {
 std::string work(std::string_view request) {
   use_worker_heap();
   const WorkOrder order = deserialize<WorkOrder>(request).value();
+  if (may_load_dxc(order.job)) leave_worker_heap();
   return serialize(order.has_tables ? run_job(order.job) : run_job_natively(order.job));
 }
 

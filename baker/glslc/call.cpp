@@ -6,7 +6,7 @@ namespace baker::glslc {
 
 std::optional<Stage> stage_by_extension(std::string_view path) {
   const size_t dot = path.rfind('.');
-  return dot == std::string_view::npos ? std::nullopt : parse_name<Stage>(stage_names, path.substr(dot + 1));
+  return dot == std::string_view::npos ? std::nullopt : stage_of_extension(path.substr(dot + 1));
 }
 
 CompileOptions CallSettings::options_for(const Input& input, Stage stage) const {

@@ -205,12 +205,25 @@ struct Parser {
     return items;
   }
 
+  /// From "1:t=200".
+  OptionValue numbered_map(const Option& option) {
+    const size_t colon = value.find(':'), equals = value.find('=');
+    const bool has_form = colon < equals && equals != value.npos;
+    const auto name =
+        std::ranges::find(option.choices, has_form ? value.substr(colon + 1, equals - colon - 1) : "");
+    if (name != option.choices.end())
+      return NumberedMaps{{number(value.substr(0, colon)), {{*name, number(value.substr(equals + 1))}}}};
+    problem = fmt::format("expected {}", option.value_name);
+    return NumberedMaps();
+  }
+
   OptionValue value_for(const Option& option) {
     switch (option.field.kind) {
       case OptionKind::boolean: return option.field.get({}) != OptionValue(true);
       case OptionKind::choice: return choose<uint32_t>(option.choices);
       case OptionKind::number: return number(value);
       case OptionKind::text: return text_for(option, value);
+      case OptionKind::numbered_maps: return numbered_map(option);
       default: return extended_list(option);
     }
   }

@@ -73,8 +73,10 @@ Result<Compiled> compile(const InputTask& task, engine::Engine& engine, const en
   CompileOptions options = task.settings.options_for(input, stage.value_or(Stage::vert));
   if (options.is_external() && needs_builtin_glslang(options))
     return fail("some of these flags are not for {}", name_of(options.compiler));
-  if ((options.is_external() || is_spirv(options.language)) && task.mode == Mode::preprocess)
-    return fail("'{}': -E is for what glslang compiles", input.path);
+  const bool is_never_preprocessed =
+      (options.is_external() && options.compiler != Compiler::dxc) || is_spirv(options.language);
+  if (is_never_preprocessed && task.mode == Mode::preprocess)
+    return fail("'{}': -E is for what glslang compiles, and dxc", input.path);
   if (input.path != "-" && !stamp_of(task.folder / input.path))
     return fail("cannot open input file: '{}': No such file or directory", input.path);
 
@@ -90,6 +92,8 @@ Result<Compiled> compile(const InputTask& task, engine::Engine& engine, const en
   for (const FileRead& file : summaries.back()->files) compiled.files.push_back(file.path);
   if (has_errors(compiled.diagnostics) || task.mode == Mode::list_dependencies) return compiled;
   if (task.mode == Mode::preprocess) {
+    if (const std::string& reason = summaries.back()->left_to_dxc_because; !reason.empty())
+      return fail("'{}': only dxc can preprocess it, because of {}", input.path, reason);
     compiled.output = preprocessor.text(request, options).text();
     return compiled;
   }

@@ -5,7 +5,6 @@
 #include "baker/output/index.hpp"
 
 namespace baker::output {
-namespace {
 
 Result<engine::FileState> write_output(const Path& path, std::string_view bytes, const Hash& content,
                                        Link link) {
@@ -15,8 +14,6 @@ Result<engine::FileState> write_output(const Path& path, std::string_view bytes,
   }
   return engine::FileState{engine::FileState::Presence::present, content, stamp_of(path)};
 }
-
-}  // namespace
 
 Result<engine::FileState> write_if_different(const Path& path, std::string_view bytes, Link link) {
   engine::FileState state = with_content(hash_bytes(bytes));
@@ -90,7 +87,7 @@ void ArtifactWriter::finished(engine::Position position, const engine::Outcome& 
     }
     files.push_back({each.format, *written});
     has_written_ = true;
-    if (each.format != reflection_format) ++binaries_written_;
+    if (is_code(each.format)) ++binaries_written_;
   }
 }
 
@@ -101,7 +98,9 @@ void ArtifactWriter::note_error(const Error& error, DiagnosticKind kind) {
 
 std::vector<OutputFile> ArtifactWriter::take_files(engine::Position position) {
   std::vector<OutputFile> files = std::move(files_[position.selection][position.permutation]);
-  std::ranges::sort(files, {}, [](const OutputFile& each) { return each.format == reflection_format; });
+  std::ranges::sort(files, {}, [](const OutputFile& each) {
+    return std::pair(!is_code(each.format), each.format == pdb_format);
+  });
   return files;
 }
 

@@ -13,7 +13,10 @@ inline engine::FileState with_content(const Hash& content) {
   return {engine::FileState::Presence::present, content};
 }
 
-/// Makes the folders on the way. It touches no file that has these bytes already.
+/// Makes the folders on the way. `content` is the hash of the bytes.
+Result<engine::FileState> write_output(const Path& path, std::string_view bytes, const Hash& content,
+                                       Link link);
+/// The same, but it touches no file that has these bytes already.
 Result<engine::FileState> write_if_different(const Path& path, std::string_view bytes, Link link);
 
 class ArtifactWriter : public engine::Observer {

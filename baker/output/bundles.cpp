@@ -57,6 +57,9 @@ Result<std::string> pack_of_folder(const config::Project& project, const Index& 
     PackShader& packed = shaders.emplace_back(PackShader{&shader});
     for (const auto& [number, artifacts] : index.at(shader.name).permutations) {
       packed.permutations.push_back({number, artifacts});
+      // A pack is shipped, and a PDB holds the source.
+      std::erase_if(packed.permutations.back().artifacts,
+                    [](const ArtifactRef& each) { return each.format == pdb_format; });
       for (const ArtifactRef& each : artifacts)
         files.try_emplace(each.content, folder / output_path(shader.name, number, each.format));
     }

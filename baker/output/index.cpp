@@ -9,6 +9,8 @@ namespace baker::output {
 namespace {
 
 constexpr int format_version = 1;
+/// What a permutation may have beside its code.
+constexpr const char* side_formats[] = {reflection_format, pdb_format};
 
 // The library prints each axis and each permutation, and these frame them, one to a line.
 constexpr std::string_view opening = "{\n  \"generator\": \"baker\",\n  \"version\": 1,\n  \"shaders\": {";
@@ -22,9 +24,11 @@ void append_permutations(std::string& text, const std::string& name, const Index
     item["index"] = index;
     item["file"] = output_path(name, index, artifacts.front().format);
     item["hash"] = artifacts.front().content;
-    if (const ArtifactRef* reflection = find_artifact(artifacts, reflection_format)) {
-      item["reflection"] = output_path(name, index, reflection_format);
-      item["reflection_hash"] = reflection->content;
+    for (const std::string format : side_formats) {
+      const ArtifactRef* artifact = find_artifact(artifacts, format);
+      if (artifact == nullptr) continue;
+      item[format] = output_path(name, index, format);
+      item[format + "_hash"] = artifact->content;
     }
     if (const auto labels = shader.labels.find(index); labels != shader.labels.end())
       item["labels"] = labels->second;
@@ -52,8 +56,10 @@ Result<IndexShader> parse_shader(const nlohmann::json& entry) {
     const uint64_t index = permutation.at("index");
     std::vector<ArtifactRef>& artifacts = shader.permutations[index];
     artifacts = {{std::string(format_with_extension(extension.substr(1))), *hash}};
-    if (const std::optional<Hash> reflection = Hash::from_hex(permutation.value("reflection_hash", "")))
-      artifacts.push_back({reflection_format, *reflection});
+    for (const std::string format : side_formats) {
+      if (const std::optional<Hash> content = Hash::from_hex(permutation.value(format + "_hash", "")))
+        artifacts.push_back({format, *content});
+    }
     if (permutation.contains("labels")) shader.labels[index] = permutation.at("labels");
   }
   return shader;

@@ -55,7 +55,8 @@ ShaderRecord record_of(const std::vector<engine::Selection>& selections, size_t 
                                  (was_cancelled && outcome.has(DiagnosticKind::crash));
     if (outcome.succeeded()) {
       added.files = writer.take_files({selection, at});
-      added.is_complete = added.files.size() >= file_count;
+      added.is_complete = added.files.size() >=
+                          file_count + (find_artifact(outcome.artifacts, pdb_format) != nullptr ? 1 : 0);
       if (find_artifact(added.files, outcome.artifacts.front().format) == nullptr) {
         added.origin = Origin::failed;
         added.files.clear();

@@ -20,7 +20,7 @@ class BinaryFacts : public engine::Observer {
 
   bool wants(engine::Position, const ArtifactRef& artifact) override {
     const std::scoped_lock lock(mutex_);
-    return artifact.format != reflection_format && !facts_.contains(artifact.content);
+    return is_code(artifact.format) && !facts_.contains(artifact.content);
   }
 
   void finished(engine::Position, const engine::Outcome& outcome, std::span<const Artifact> wanted) override {

@@ -1,14 +1,16 @@
-// For SPIR-V, the external compiler is asked only to legalize, since our optimizer runs afterwards.
+// For SPIR-V, the external compiler is asked at most to legalize, since our optimizer runs afterwards.
 #include "compiler/frontend/external_arguments.hpp"
 
 #include <algorithm>
+
+#include "support/path.hpp"
 
 namespace baker {
 namespace {
 
 // In the order of Stage.
-constexpr std::string_view dxc_profiles[] = {"vs", "hs",  "ds",  "gs",  "ps",  "cs",  "as",
-                                             "ms", "lib", "lib", "lib", "lib", "lib", "lib"};
+constexpr std::string_view dxc_profiles[] = {"vs",  "hs",  "ds",  "gs",  "ps",  "cs",  "as", "ms",
+                                             "lib", "lib", "lib", "lib", "lib", "lib", "lib"};
 constexpr std::string_view slang_stages[] = {
     "vertex", "hull",          "domain",       "geometry", "fragment",   "compute", "amplification",
     "mesh",   "raygeneration", "intersection", "anyhit",   "closesthit", "miss",    "callable"};
@@ -16,32 +18,56 @@ constexpr std::string_view slang_stages[] = {
 constexpr std::string_view slang_profiles[] = {"spirv_1_0", "spirv_1_3", "spirv_1_5", "spirv_1_6",
                                                "spirv_1_6"};
 
+/// The profile is there only to choose the version of SPIR-V, and the validator judges the result. So slangc
+/// is not to warn that the shader needs a capability which the profile lacks, nor that the version is old.
+constexpr const char* warnings_of_profile = "41012,50011";
+
+/// So that no path is taken for a flag.
+std::string as_argument(const std::string& path) { return Path(path).is_absolute() ? path : "./" + path; }
+
 class CommandLine {
  public:
   CommandLine(const SourceText& source, const CompileOptions& options) : source_(source), options_(options) {}
 
-  std::vector<std::string> for_dxc(const std::string& output) && {
-    add("-T", fmt::format("{}_{}", dxc_profiles[stage()], shader_model()));
-    add_if(options_.stage < Stage::rgen, "-E", options_.entry);
-    add_if(options_.front.hlsl_16bit_types, "-enable-16bit-types");
+  std::vector<std::string> for_dxc(const std::string& output, const ExternalTask& task) && {
+    const FrontEndOptions& front = options_.front;
+    add("-T", fmt::format("{}_{}", dxc_profile_of(options_.stage), shader_model_of(options_)));
+    add_if(!is_in_library(options_.stage), "-E", options_.entry);
+    add_if(front.hlsl_16bit_types, "-enable-16bit-types");
+    if (front.hlsl_version) add("-HV", name_of(*front.hlsl_version));
+    if (front.matrix_layout) add(front.matrix_layout == MatrixLayout::row_major ? "-Zpr" : "-Zpc");
     add_if(options_.backend.debug, "-Zi");
     if (options_.target == Target::dxil) {
       add(options_.backend.optimize == Optimize::none ? "-Od" : "-O3");
       add_if(options_.backend.debug, "-Qembed_debug");
+      add_if(front.pdb && !options_.backend.debug, "-Zi");
+      // The PDB is named after a hash of the code, so an edit that leaves the code alone keeps the binary.
+      add_if(front.pdb, "-Zsb", "-Fd", std::string(pdb_folder) + '/');
+      add_if(!task.only_export.empty(), "-exports", task.only_export);
     } else {
       add("-spirv", "-O0", fmt::format("-fspv-target-env={}", vulkan_name()));
+      add_if(task.product == ExternalTask::Product::unlegalized_spirv, "-fcgl", "-Vd");
       add_if(options_.backend.preserve_bindings, "-fspv-preserve-bindings");
+      for (const std::string& name : front.spirv_extensions) add("-fspv-extension=" + name);
       add_vulkan_flags();
     }
-    return finish("-Fo", output);
+    add_compiler_args();
+    if (task.product != ExternalTask::Product::preprocessed_text) return finish("-Fo", output);
+    add("-P");
+    return finish("-Fi", output);
   }
 
   std::vector<std::string> for_slangc(const std::string& output) && {
-    add("-lang", name_of(options_.language), main_file(), "-entry", options_.entry, "-stage",
-        slang_stages[stage()]);
+    const FrontEndOptions& front = options_.front;
+    add("-lang", name_of(options_.language), main_file());
+    if (options_.stage != Stage::lib) add("-entry", options_.entry, "-stage", slang_stages[stage()]);
     add_if(options_.backend.debug, "-g");
+    if (front.matrix_layout)
+      add(front.matrix_layout == MatrixLayout::row_major ? "-matrix-layout-row-major"
+                                                         : "-matrix-layout-column-major");
     if (options_.target == Target::dxil) {
-      add("-target", "dxil", "-profile", "sm_" + shader_model(),
+      add("-target", "dxil", "-profile",
+          (options_.stage == Stage::lib ? "lib_" : "sm_") + shader_model_of(options_),
           options_.backend.optimize == Optimize::none ? "-O0" : "-O3");
     } else {
       add("-target", "spirv", "-profile", slang_profiles[static_cast<size_t>(options_.target)], "-O0",
@@ -49,8 +75,11 @@ class CommandLine {
       add_if(options_.backend.preserve_bindings, "-preserve-params");
       add_vulkan_flags();
     }
+    for (const std::string& name : front.slang_capabilities) add("-capability", name);
+    add("-warnings-disable", warnings_of_profile);
+    add_compiler_args();
     add_preprocessor_flags();
-    add("-o", output);
+    add("-o", output, "-depfile", (Path(output).parent() / dependency_file).string());
     return std::move(words_);
   }
 
@@ -83,19 +112,11 @@ class CommandLine {
   }
 
   size_t stage() const { return static_cast<size_t>(options_.stage); }
-  std::string main_file() const { return "./" + source_.name; }
+  std::string main_file() const {
+    return as_argument(source_.is_preprocessed() ? preprocessed_file : source_.name);
+  }
   /// Vulkan 1.4 takes the same SPIR-V as 1.3, which older releases know.
   std::string_view vulkan_name() const { return name_of(std::min(options_.target, Target::vulkan1_3)); }
-
-  /// As "6_2".
-  std::string shader_model() const {
-    std::string model = options_.front.shader_model;
-    std::ranges::replace(model, '.', '_');
-    if (!model.empty()) return model;
-    if (options_.stage >= Stage::rgen) return "6_3";
-    if (options_.stage >= Stage::task) return "6_5";
-    return options_.front.hlsl_16bit_types ? "6_2" : "6_0";
-  }
 
   /// The flags that dxc and slangc have in common.
   void add_vulkan_flags() {
@@ -104,13 +125,22 @@ class CommandLine {
          {std::pair('b', bases.ubo), {'t', bases.texture}, {'s', bases.sampler}, {'u', bases.uav}}) {
       add_if(base != 0, fmt::format("-fvk-{}-shift", kind), std::to_string(base), "all");
     }
-    const Stage stage = options_.stage;
-    add_if(options_.front.invert_y && (stage == Stage::vert || stage == Stage::tese || stage == Stage::geom),
+    for (const auto& [space, kind, shift] : options_.front.space_shifts)
+      add(fmt::format("-fvk-{}-shift", kind), std::to_string(shift), std::to_string(space));
+    if (const std::optional<BufferLayout> layout = options_.front.buffer_layout)
+      add(fmt::format("-fvk-use-{}-layout", name_of(*layout)));
+    // dxc refuses the flag for a stage that writes no position.
+    constexpr Stage with_position[] = {Stage::vert, Stage::tese, Stage::geom, Stage::mesh, Stage::lib};
+    add_if(options_.front.invert_y && std::ranges::count(with_position, options_.stage) != 0,
            "-fvk-invert-y");
   }
 
+  void add_compiler_args() {
+    for (const std::string& word : options_.front.compiler_args) add(word);
+  }
+
   void add_preprocessor_flags() {
-    for (const std::string& folder : source_.external->include_dirs) add("-I./" + folder);
+    for (const std::string& folder : source_.external->include_dirs) add("-I" + as_argument(folder));
     for (const std::string& define : source_.external->defines) add("-D" + define);
   }
 
@@ -127,10 +157,21 @@ class CommandLine {
 
 }  // namespace
 
+std::string_view dxc_profile_of(Stage stage) { return dxc_profiles[static_cast<size_t>(stage)]; }
+
+std::string shader_model_of(const CompileOptions& options) {
+  std::string model = options.front.shader_model;
+  std::ranges::replace(model, '.', '_');
+  if (!model.empty()) return model;
+  if (is_in_library(options.stage)) return "6_3";
+  if (options.stage >= Stage::task) return "6_5";
+  return options.front.hlsl_16bit_types ? "6_2" : "6_0";
+}
+
 std::vector<std::string> external_arguments(const SourceText& source, const CompileOptions& options,
-                                            const std::string& output) {
+                                            const std::string& output, const ExternalTask& task) {
   CommandLine line(source, options);
-  if (options.compiler == Compiler::dxc) return std::move(line).for_dxc(output);
+  if (options.compiler == Compiler::dxc) return std::move(line).for_dxc(output, task);
   if (options.compiler == Compiler::slangc) return std::move(line).for_slangc(output);
   return std::move(line).for_glslang_validator(output);
 }

@@ -1,6 +1,7 @@
 #include "compiler/frontend/external_identity.hpp"
 
 #include <algorithm>
+#include <cstdio>
 #include <map>
 #include <mutex>
 #include <set>
@@ -16,6 +17,8 @@ namespace {
 constexpr std::chrono::seconds version_timeout(30);
 /// As in a shell, the statuses from this one on mean that a program could not start, or was killed.
 constexpr int first_status_of_no_run = 126;
+/// It names a library that the program dxc, and not dxcompiler, has validate and sign its DXIL.
+constexpr const char* dxil_validator_variable = "DXC_DXIL_DLL_PATH";
 
 struct CompilerTraits {
   const char* variable;
@@ -72,10 +75,35 @@ std::vector<Path> places_of_dxcompiler(const Path& program) {
   return places;
 }
 
+/// Before release 1.8, dxcompiler's objects had another layout on Linux. `version` starts as
+/// "libdxcompiler.so: 1.9(".
+bool has_known_interface(std::string_view version) {
+  unsigned major = 0, minor = 0;
+  // NOLINTNEXTLINE(cert-err34-c)
+  return std::sscanf(std::string(version).c_str(), "%*[^:]: %u.%u", &major, &minor) == 2 &&
+         std::pair(major, minor) >= std::pair(1U, 8U);
+}
+
+/// There are none unless it is certain which ones the program would load.
+std::vector<Path> loadable_libraries(const ExternalCompiler& dxc) {
+  std::vector<Path> libraries;
+  for (const char* name : {"dxil", "dxcompiler"}) {
+    std::set<Path> found;
+    for (const CompilerFile& file : dxc.files) {
+      if (file.stamp && file.path.filename() == library_file_name(name))
+        found.insert(canonical_path(file.path));
+    }
+    if (found.size() > 1 || (found.empty() && name == std::string_view("dxcompiler"))) return {};
+    libraries.insert(libraries.end(), found.begin(), found.end());
+  }
+  return libraries;
+}
+
 Result<Hash> hash_contents(std::span<const CompilerFile> files) {
   std::vector<Hash> contents;
+  std::set<Path> seen;
   for (const CompilerFile& file : files) {
-    if (!file.stamp) continue;
+    if (!file.stamp || !seen.insert(canonical_path(file.path)).second) continue;
     const Result<std::string> bytes = read_file(file.path);
     if (!bytes) return failure_of(bytes);
     // The same library may be on the search path twice on one machine, and once on another.
@@ -120,6 +148,11 @@ Installation examine(Compiler kind) {
   const std::set<Path> libraries = own_libraries(compiler.path, known);
   std::ranges::for_each(libraries, add);
   if (known.loads_dxcompiler) std::ranges::for_each(places_of_dxcompiler(compiler.path), add);
+  if (kind == Compiler::dxc) {
+    compiler.variables.emplace_back(dxil_validator_variable);
+    if (const std::string validator = environment(dxil_validator_variable); !validator.empty())
+      add(validator);
+  }
   found.is_script = is_script(compiler.path);
   if (found.is_script || libraries.empty()) compiler.version_command = {compiler.path, known.version_flag};
   compiler.identity = hash_contents(compiler.files);
@@ -151,11 +184,16 @@ ExternalCompiler ask_for_version(Installation& installation, const char* flag) {
   } else {
     if (run->status == 0) installation.stable_version = compiler.version;
     compiler.identity = hash_bytes(serialize(*compiler.identity, compiler.version));
+    if (compiler.version_command.empty() && has_known_interface(run->output) &&
+        environment(dxil_validator_variable).empty())
+      compiler.loadable_libraries = loadable_libraries(compiler);
   }
   return compiler;
 }
 
 }  // namespace
+
+const char* variable_for(Compiler compiler) { return traits_of(compiler).variable; }
 
 Path locate_compiler(Compiler compiler) { return find_on_path(command_name(compiler)).value_or(""); }
 

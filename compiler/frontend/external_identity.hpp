@@ -30,7 +30,13 @@ struct ExternalCompiler {
   /// The command that prints its version, if the files may be only a wrapper around the real compiler.
   std::vector<std::string> version_command;
   Hash version;  ///< The fingerprint of its run.
+
+  /// For a dxc that can be called in process: the libraries that the program would load, dxcompiler last.
+  std::vector<Path> loadable_libraries;
 };
+
+/// As "BAKER_DXC".
+const char* variable_for(Compiler compiler);
 
 /// The path in its variable, such as BAKER_DXC, or else on PATH. Empty when there is none.
 Path locate_compiler(Compiler compiler);

@@ -2,16 +2,23 @@
 
 #include <cstring>
 
+#include "compiler/frontend/library_entry.hpp"
+
 namespace baker {
 
-FrontEndResult run_front_end(const SourceText& source, const CompileOptions& options) {
+FrontEndResult run_front_end(const SourceText& source, const CompileOptions& options,
+                             const ExternalTask& task) {
+  const bool is_part_of_library =
+      options.compiler == Compiler::dxc && is_in_library(options.stage) && options.stage != Stage::lib;
   FrontEndResult result = is_spirv(options.language) ? load_spirv(source, options)
-                          : options.is_external()    ? compile_externally(source, options)
+                          : is_part_of_library       ? compile_entry_of_library(source, options)
+                          : options.is_external()    ? compile_externally(source, options, task)
                                                      : compile_with_glslang(source, options);
   // HLSL without its entry point is only a warning to glslang, and gives a shader that does nothing.
   for (Diagnostic& each : result.diagnostics) {
-    if (each.message.contains("Entry point not found"))
-      each = {.file = source.name, .message = "there is no entry point " + options.entry};
+    if (each.message.contains("Entry point not found") || each.message == "missing entry point definition")
+      each = {.file = options.is_external() ? each.file : source.name,
+              .message = "there is no entry point " + options.entry};
   }
   if (result.module.empty() && !has_errors(result.diagnostics)) {
     result.diagnostics.push_back(

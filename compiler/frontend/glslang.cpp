@@ -72,6 +72,11 @@ void set_bindings(glslang::TShader& shader, const CompileOptions& options) {
   shader.setShiftBinding(glslang::EResUbo, front.bases.ubo);
   shader.setShiftBinding(glslang::EResSsbo, front.bases.ssbo);
   shader.setShiftBinding(glslang::EResUav, front.bases.uav);
+  for (const auto& [space, kind, shift] : front.space_shifts) {
+    constexpr glslang::TResourceType types[] = {glslang::EResUbo, glslang::EResTexture, glslang::EResSampler,
+                                                glslang::EResUav};
+    shader.setShiftBindingForSet(types[std::string_view("btsu").find(kind)], shift, space);
+  }
   shader.setHlslIoMapping(front.hlsl_iomap);
   shader.setResourceSetBinding(front.register_bindings);
   if (front.combine_samplers)

@@ -6,7 +6,7 @@
 #include <cstring>
 #include <map>
 
-#include "compiler/spirv/grammar.hpp"
+#include "compiler/spirv/instruction_words.hpp"
 
 namespace baker {
 namespace {
@@ -76,10 +76,8 @@ std::string from_ascii(std::string_view text) {
 Words with_original_sources(std::span<const uint32_t> module, std::span<const OriginalFile> files) {
   Words out(module.begin(), module.begin() + spirv_header_words);
   std::map<std::string, uint32_t> strings;
-  for (std::span<const uint32_t> rest = module.subspan(spirv_header_words); !rest.empty();) {
-    const std::span<const uint32_t> instruction = rest.first(rest[0] >> 16);
-    rest = rest.subspan(instruction.size());
-    const auto opcode = static_cast<Op>(instruction[0] & 0xFFFF);
+  for (const std::span<const uint32_t> instruction : ir::instructions_in(module)) {
+    const Op opcode = ir::opcode_of(instruction);
     if (opcode == Op::String) {
       const std::string text = from_ascii(reinterpret_cast<const char*>(&instruction[2]));
       strings[text] = instruction[1];

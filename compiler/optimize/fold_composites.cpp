@@ -250,6 +250,7 @@ Id fold_extract(Module& module, Id id) {
 /// A struct, array or matrix that is made of all the parts of another, in order, is that other.
 Id fold_aggregate_construct(Module& module, Id id) {
   const Instruction& construct = module[id];
+  if (construct.operands.empty()) return Id::none;  // HLSL has empty structs.
   const Instruction& first = module[construct.operands[0]];
   if (first.op != Op::CompositeExtract) return Id::none;
   const Literals prefix = Literals(first.literals).first(first.literals.size() - 1);

@@ -29,8 +29,8 @@ bool is_common(const std::string& extension) { return std::ranges::count(common_
 
 }  // namespace
 
-HeldResources::HeldResources(const Module& module) {
-  if (!std::ranges::all_of(module.extensions, is_common)) {
+HeldResources::HeldResources(const Module& module, bool is_from_dxc) {
+  if (!is_from_dxc && !std::ranges::all_of(module.extensions, is_common)) {
     for (Id global : module.globals) hold_if_resource(module, global);
     return;
   }

@@ -11,8 +11,8 @@ namespace baker::ir {
 class HeldResources {
  public:
   /// Holds each resource that a struct or array is copied from, and all of them if the module has an
-  /// extension that is not in common use.
-  explicit HeldResources(const Module& module);
+  /// extension that is not in common use. dxc declares such extensions just in case, and they do not count.
+  HeldResources(const Module& module, bool is_from_dxc);
 
   /// Holds the resources that the value of an overwritten store comes from.
   void hold_sources_of(const Module& module, Id value);

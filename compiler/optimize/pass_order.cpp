@@ -81,8 +81,13 @@ constexpr Pass simplify_lowered_phase[] = {simplify, control_flow, dead_code};
 constexpr Pass order_blocks_phase[] = {{"close-loops", on_functions<close_loops>}, order};
 
 constexpr Pass schedule_phase[] = {
-    {"code-motion", on_functions<place_values>},    handles,        dead_code,
-    {"schedule", on_functions<order_instructions>}, unused_globals, {"order-globals", order_globals},
+    {"code-motion", on_functions<place_values>},
+    handles,
+    dead_code,
+    {"schedule", on_functions<order_instructions>},
+    unused_globals,
+    {"dxc-capabilities", trim_dxc_capabilities},
+    {"order-globals", order_globals},
 };
 
 constexpr Pass simplify_unoptimized_phase[] = {simplify, control_flow, dead_code, split, promote};

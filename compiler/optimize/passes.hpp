@@ -53,6 +53,7 @@ bool strip_shader_debug_info(PassContext& context);
 bool inline_calls(PassContext& context);
 bool localize_globals(PassContext& context);
 bool remove_unused_globals(PassContext& context);
+bool trim_dxc_capabilities(PassContext& context);
 
 // Over one function.
 bool open_loops(PassContext& context, Function& function);

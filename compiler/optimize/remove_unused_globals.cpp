@@ -1,7 +1,8 @@
 // Drops the variables, types, constants and capabilities that nothing uses.
 //
 // A stage's inputs and outputs stay, as the next stage may declare them, and so does whatever has a location
-// or is a built-in. With `preserve_bindings`, so do resources.
+// or is a built-in. With `preserve_bindings`, so do resources. But engines that use dxc count on its
+// optimizer to drop an unused input, so with `trims_like_dxc` only the outputs of the entry points stay.
 #include <algorithm>
 
 #include "compiler/ir/types.hpp"
@@ -15,9 +16,11 @@ bool must_stay(const PassContext& context, Id id) {
   const Module& module = context.module;
   const Instruction& global = module[id];
   if (global.op == Op::ExtInst || global.op == ext_inst_with_forward_refs) return true;
-  for (Decoration kind : {Decoration::BuiltIn, Decoration::Location, Decoration::LinkageAttributes}) {
-    if (module.is_decorated(id, kind)) return true;
-  }
+  if (module.is_decorated(id, Decoration::LinkageAttributes)) return true;
+  const bool trims = context.options.trims_like_dxc && global.op == Op::Variable;
+  if (!trims &&
+      (module.is_decorated(id, Decoration::BuiltIn) || module.is_decorated(id, Decoration::Location)))
+    return true;
   if (global.op != Op::Variable) return false;
   switch (global.as<StorageClass>(0)) {
     case StorageClass::Private:
@@ -26,7 +29,11 @@ bool must_stay(const PassContext& context, Id id) {
     case StorageClass::StorageBuffer:
     case StorageClass::Uniform:
     case StorageClass::UniformConstant: return context.options.preserve_bindings;
-    default: return true;
+    case StorageClass::Output:
+      return !trims || std::ranges::any_of(module.entry_points, [&](const EntryPoint& entry) {
+        return std::ranges::count(entry.interface, id) != 0;
+      });
+    default: return !trims;
   }
 }
 

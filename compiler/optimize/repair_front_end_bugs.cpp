@@ -4,6 +4,8 @@
 // - lists the parameter in the entry point's interface;
 // - gives the buffer's counter a struct without an offset;
 // - leaves the counter out of the call if the buffer is the only argument.
+// Before its own legalization, dxc gives the format of `[[vk::image_format]]` to the variable, and not to its
+// loads.
 #include "compiler/ir/builder.hpp"
 #include "compiler/ir/constants.hpp"
 #include "compiler/ir/types.hpp"
@@ -38,6 +40,20 @@ bool split_array_select(Module& module, Id id) {
     split_array_select(module, elements[at]);
   }
   module.rewrite(id, Op::CompositeConstruct, elements);
+  return true;
+}
+
+/// For a load of an image, or an access chain that leads to one.
+bool take_image_type_of_variable(Module& module, Id id) {
+  Instruction& access = module[id];
+  if (!module.facts(access.type).holds_handle ||
+      storage_of(module, access.operands[0]) != StorageClass::UniformConstant)
+    return false;
+  const Id image = without_arrays(module, pointee_type(module, access.operands[0]));
+  const Id stated = access.op == Op::Load ? access.type : pointee_type(module, id);
+  if (image == stated || module[image].op != Op::TypeImage || module[stated].op != Op::TypeImage)
+    return false;
+  access.type = access.op == Op::Load ? image : pointer_type(module, StorageClass::UniformConstant, image);
   return true;
 }
 
@@ -78,6 +94,8 @@ bool repair_function(Module& module, const Function& function) {
     if (instruction.op == Op::FConvert || instruction.op == Op::SConvert || instruction.op == Op::UConvert)
       changed |= remove_identity_conversion(module, id);
     if (instruction.op == Op::FunctionCall) changed |= add_missing_counter(module, id);
+    if (instruction.op == Op::Load || instruction.op == Op::AccessChain)
+      changed |= take_image_type_of_variable(module, id);
     if (instruction.op == Op::Select) changed |= split_array_select(module, id);
   });
   if (changed) module.resolve_operands(function);

@@ -289,6 +289,9 @@ std::vector<Diagnostic> compare_stages(const Reflection& first, const Reflection
                                        bool first_feeds_second) {
   if (first.incomplete || second.incomplete)
     return {{.severity = Severity::warning, .message = "a stage has no reflection, and is not checked"}};
+  // Direct3D matches varyings by semantic, and gives each stage registers of its own.
+  if (first.dxil || second.dxil)
+    return {{.severity = Severity::warning, .message = "a stage is DXIL, and is not checked"}};
   StageComparison comparison(first, second);
   if (first_feeds_second) comparison.compare_varyings();
   comparison.compare_descriptors();

@@ -20,6 +20,7 @@ Hash layout_hash(const Reflection& reflection, size_t resource_structs) {
   for (const Reflection::Descriptor& each : reflection.descriptors) {
     add(each.field.name, each.set, each.binding, each.field.type, each.count, each.field.structure,
         each.field.offset);
+    if (reflection.dxil) add(each.register_kind);
   }
   add_fields(reflection.push_constants);
   add_fields(reflection.shader_records);

@@ -43,9 +43,9 @@ constexpr std::pair<ExecutionModel, Stage> stages[] = {
 };
 
 Stage stage_of(ExecutionModel model) {
-  const auto found = std::ranges::find(stages, model, &std::pair<ExecutionModel, Stage>::first);
-  expect(found != std::end(stages), "an entry point is for no known stage");
-  return found->second;
+  const std::optional<Stage> stage = stage_of_model(model);
+  expect(stage.has_value(), "an entry point is for no known stage");
+  return stage.value_or(Stage::vert);
 }
 
 /// The literals of an OpTypeImage.
@@ -88,29 +88,38 @@ std::string value_text(uint64_t bits, TypeFacts type) {
 class Reflector {
  public:
   Reflector(Module& module, const DeclaredNames& names)
-      : module_(module),
-        names_(names),
-        entry_(module.entry_points.front()),
-        reach_(module),
-        types_(module, names) {}
+      : module_(module), names_(names), reach_(module), types_(module, names) {}
 
-  Reflection run() && {
-    reflection_.stage = stage_of(entry_.model);
-    reflection_.entry = entry_.name;
-    reach_.extend(entry_.function);
+  /// Only the resources and constants of all its entry points.
+  Reflection of_library() && {
+    reflection_.stage = Stage::lib;
+    for (const EntryPoint& entry : module_.entry_points) reach_.extend(entry.function);
     add_resources();
     const size_t resource_structs = types_.complete();
-    add_varyings(StorageClass::Input, reflection_.inputs, reflection_.builtin_inputs);
-    add_varyings(StorageClass::Output, reflection_.outputs, reflection_.builtin_outputs);
+    return finish(resource_structs);
+  }
+
+  Reflection of_entry(const EntryPoint& entry) && {
+    reflection_.stage = stage_of(entry.model);
+    reflection_.entry = entry.name;
+    reach_.extend(entry.function);
+    add_resources();
+    const size_t resource_structs = types_.complete();
+    add_varyings(entry, StorageClass::Input, reflection_.inputs, reflection_.builtin_inputs);
+    add_varyings(entry, StorageClass::Output, reflection_.outputs, reflection_.builtin_outputs);
     types_.complete();
+    add_workgroup(entry);
+    return finish(resource_structs);
+  }
+
+ private:
+  Reflection finish(size_t resource_structs) {
     reflection_.structs = std::move(types_).structs();
-    add_workgroup();
     add_constants();
     reflection_.layout = layout_hash(reflection_, resource_structs);
     return std::move(reflection_);
   }
 
- private:
   std::optional<uint32_t> value(Id id, Decoration kind, uint32_t member = AppliedDecoration::whole) const {
     return decoration_value(module_, id, kind, member);
   }
@@ -217,9 +226,10 @@ class Reflector {
     return field;
   }
 
-  void add_varyings(StorageClass storage, std::vector<Field>& fields, std::vector<std::string>& built_ins) {
+  void add_varyings(const EntryPoint& entry, StorageClass storage, std::vector<Field>& fields,
+                    std::vector<std::string>& built_ins) {
     std::vector<Id> variables;
-    for (Id variable : entry_.interface) {
+    for (Id variable : entry.interface) {
       if (storage_of(module_, variable) != storage) continue;
       if (const std::optional<uint32_t> built_in = value(variable, Decoration::BuiltIn)) {
         if (reach_.contains(variable)) built_ins.emplace_back(built_in_name(*built_in));
@@ -261,10 +271,10 @@ class Reflector {
     }
   }
 
-  void add_workgroup() {
+  void add_workgroup(const EntryPoint& entry) {
     for (Id id : module_.execution_modes) {
       const Instruction& mode = module_[id];
-      if (mode.operands[0] != entry_.function) continue;
+      if (mode.operands[0] != entry.function) continue;
       for (Id operand : mode.operands) reach_.extend(operand);
       if (mode.as<ExecutionMode>(0) == ExecutionMode::LocalSize) {
         reflection_.workgroup_size = {mode.literals[1], mode.literals[2], mode.literals[3]};
@@ -309,7 +319,6 @@ class Reflector {
 
   Module& module_;
   const DeclaredNames& names_;
-  const EntryPoint& entry_;
   Reach reach_;
   TypeTable types_;
   Reflection reflection_;
@@ -319,7 +328,19 @@ class Reflector {
 
 Reflection reflect_module(Module& module, const DeclaredNames& names) {
   expect(!module.entry_points.empty(), "a library has no interface");
-  return Reflector(module, names).run();
+  return Reflector(module, names).of_entry(module.entry_points.front());
+}
+
+Reflection reflect_library(Module& module, const DeclaredNames& names) {
+  Reflection library = Reflector(module, names).of_library();
+  for (const EntryPoint& entry : module.entry_points)
+    library.entries.push_back(Reflector(module, names).of_entry(entry));
+  return library;
+}
+
+std::optional<Stage> stage_of_model(ExecutionModel model) {
+  const auto found = std::ranges::find(stages, model, &std::pair<ExecutionModel, Stage>::first);
+  return found != std::end(stages) ? std::optional(found->second) : std::nullopt;
 }
 
 }  // namespace baker::ir

@@ -70,6 +70,8 @@ struct Reflection {
     Number input_attachment;
     bool readonly = false;
     bool writeonly = false;
+    std::string register_kind;  ///< In DXIL: "b", "t", "s" or "u". The set is then the space, and the binding
+                                ///< the register.
 
     bool operator==(const Descriptor&) const = default;
   };
@@ -99,11 +101,14 @@ struct Reflection {
   std::vector<Number> workgroup_size_ids;  ///< For each size, the specialization constant that sets it.
   std::vector<Constant> specialization_constants;
   std::vector<Struct> structs;
+  bool dxil = false;
+  std::string pdb_name;             ///< The file name by which a debugger looks for the PDB.
+  std::vector<Reflection> entries;  ///< Of a library, whose own resources are those of all of them together.
 
   bool operator==(const Reflection&) const = default;
 };
 
-/// For code that cannot be read, such as DXIL. Its layout hash changes whenever the code does.
+/// For code that cannot be read. Its layout hash changes whenever the code does.
 inline Reflection incomplete_reflection(Stage stage, std::string entry, std::string_view code) {
   return {.layout = hash_bytes(code), .stage = stage, .entry = std::move(entry), .incomplete = true};
 }

@@ -55,6 +55,7 @@ void describe(auto& json, Is<Reflection::Descriptor> auto& descriptor) {
   describe(json, descriptor.field);
   json.required("set", descriptor.set);
   json.required("binding", descriptor.binding);
+  json.optional("register", descriptor.register_kind);
   json.required("count", descriptor.count);
   json.optional("image", descriptor.image);
   json.optional("input_attachment", descriptor.input_attachment);
@@ -87,6 +88,9 @@ void describe(auto& json, Is<Reflection> auto& reflection) {
   json.optional("workgroup_size_ids", reflection.workgroup_size_ids);
   json.required("specialization_constants", reflection.specialization_constants);
   json.required("structs", reflection.structs);
+  json.optional("dxil", reflection.dxil);
+  json.optional("pdb_name", reflection.pdb_name);
+  json.optional("entries", reflection.entries);
 }
 
 /// Counts the members that `ObjectPrinter` will add, because growing an ordered object copies its members.
@@ -149,15 +153,15 @@ struct ObjectPrinter {
 
 /// The library prints every float as a double, so 0.1f would become 0.10000000149011612 and 2 would become
 /// 2.0, and it cannot be given a number as text. Quotes in strings are escaped, so only a key can match.
-void insert_defaults(std::string& text, const std::vector<Reflection::Constant>& constants) {
+void insert_defaults(std::string& text, const Reflection& reflection, size_t& at) {
   constexpr std::string_view key = R"("default":)";
-  size_t at = 0;
-  for (const Reflection::Constant& constant : constants) {
+  for (const Reflection::Constant& constant : reflection.specialization_constants) {
     at = text.find(key, at) + key.size();
     const std::string& value = constant.default_value;
     const bool is_finite = value != "inf" && value != "-inf" && value != "nan";
     if (!value.empty()) text.replace(at, std::size("null") - 1, is_finite ? value : Json(value).dump());
   }
+  for (const Reflection& entry : reflection.entries) insert_defaults(text, entry, at);
 }
 
 /// Throws on a member that is missing or has the wrong type.
@@ -211,7 +215,8 @@ struct ObjectParser {
 
 std::string print_reflection(const Reflection& reflection) {
   std::string text = ObjectPrinter::print(reflection).dump(-1, ' ', false, Json::error_handler_t::replace);
-  insert_defaults(text, reflection.specialization_constants);
+  size_t at = 0;
+  insert_defaults(text, reflection, at);
   return text;
 }
 

@@ -18,6 +18,15 @@ constexpr size_t max_macro_notes = 6;
 /// Each suggestion is a search among all names.
 constexpr size_t max_suggestions = 20;
 
+constexpr std::string_view silent_in_macros[] = {"[-Wparentheses-equality]",
+                                                 "[-Wunused-value]",
+                                                 "[-Wself-assign]",
+                                                 "[-Wtautological-compare]",
+                                                 "[-Wconstant-logical-operand]",
+                                                 "[-Wlogical-op-parentheses]",
+                                                 "[-Wbitwise-op-parentheses]",
+                                                 "[-Wempty-body]"};
+
 enum class Caret : uint8_t { on_text, after_text };
 
 /// Nothing for a name that is spelt right, but is out of scope or is a macro without its arguments.
@@ -94,6 +103,20 @@ class Annotator {
             quoter_.lines_of(*range->visit.lexed).line(diagnostic.line - range->visit.line_offset))
       result.annotation.excerpt = make_excerpt(*line, 0, 0);
     return result;
+  }
+
+  AnnotatedDiagnostic from_dxc(Diagnostic diagnostic) {
+    const uint32_t token = std::exchange(diagnostic.token, 0);
+    return token != 0 ? at(std::move(diagnostic), token_at(token - 1).text(), Caret::on_text)
+                      : quoter_.quote_by_name(diagnostic);
+  }
+
+  /// dxc keeps some warnings to itself when the code is from a macro, which it cannot tell in our output.
+  bool is_unwanted_in_macro(const Diagnostic& diagnostic) const {
+    const auto is_named = [&](std::string_view flag) { return diagnostic.message.ends_with(flag); };
+    return diagnostic.severity == Severity::warning && diagnostic.token != 0 &&
+           std::ranges::any_of(silent_in_macros, is_named) &&
+           !provenance_.trace(token_at(diagnostic.token - 1).text()).macros.empty();
   }
 
   AnnotatedDiagnostic from_native(glsl::SourceError error) {
@@ -232,11 +255,26 @@ std::span<const glsl::SourceError> confirmed(std::span<const glsl::SourceError> 
   return std::ranges::all_of(errors, is_accepted) ? std::span<const glsl::SourceError>() : errors;
 }
 
+std::vector<AnnotatedDiagnostic> annotate_for_dxc(const Translation& translation,
+                                                  std::span<const Diagnostic> diagnostics) {
+  Annotator annotator(translation);
+  std::vector<AnnotatedDiagnostic> annotated;
+  bool is_dropping = false;  // A note shares the fate of the message before it.
+  for (const Diagnostic& each : diagnostics) {
+    if (each.severity != Severity::note) is_dropping = annotator.is_unwanted_in_macro(each);
+    if (is_dropping) continue;
+    const Culprit* culprit = translation.context.provenance->culprit_of(each);
+    annotated.push_back(culprit ? annotator.from_preprocessor(each, *culprit) : annotator.from_dxc(each));
+  }
+  return annotated;
+}
+
 }  // namespace
 
 std::vector<AnnotatedDiagnostic> annotate(const Translation& translation,
                                           std::span<const Diagnostic> diagnostics,
                                           std::span<const glsl::SourceError> native_errors) {
+  if (translation.context.is_dxc) return annotate_for_dxc(translation, diagnostics);
   native_errors = confirmed(native_errors, diagnostics, translation);
   const bool is_guess = !native_errors.empty() && native_errors.front().is_guess;
   const size_t read_up_to = native_errors.empty() ? SIZE_MAX : native_errors.back().read_up_to;

@@ -9,12 +9,14 @@
 namespace baker::source {
 
 /// `translation` has recorded its provenance, and has the tokens that were compiled. `diagnostics` are the
-/// preprocessor's and glslang's. If there are `native_errors`, they take the place of glslang's errors.
+/// preprocessor's and glslang's or dxc's. If there are `native_errors`, they take the place of glslang's
+/// errors.
 std::vector<AnnotatedDiagnostic> annotate(const Translation& translation,
                                           std::span<const Diagnostic> diagnostics,
                                           std::span<const glsl::SourceError> native_errors);
 
-/// For an external compiler, which gives columns and notes itself: adds the source lines from `files`.
+/// For an external compiler that has preprocessed, and so gives columns and notes itself: adds the source
+/// lines from `files`.
 std::vector<AnnotatedDiagnostic> quote_lines(std::span<const SourceFile* const> files,
                                              std::span<const Diagnostic> diagnostics);
 

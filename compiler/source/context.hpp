@@ -18,7 +18,10 @@ inline constexpr size_t max_token_size = 1024;   ///< glslang's limit.
 inline constexpr size_t max_expanded_bytes = size_t{128} << 20;
 
 /// Ends a run at its first error. It never leaves the source stage.
-struct Stop {};
+struct Stop {
+  /// Whether dxc would refuse the source too. After any other stop, dxc's own preprocessor decides.
+  bool is_certain = false;
+};
 
 class Context {
  public:
@@ -38,12 +41,27 @@ class Context {
     throw Stop{};
   }
 
+  [[noreturn]] void stop_for_certain(std::string_view subject, std::string_view reason,
+                                     Culprit culprit = {}) {
+    add(diagnostic(Severity::error, subject, reason), std::move(culprit));
+    throw Stop{.is_certain = true};
+  }
+  /// Gives one of the warnings of dxc's preprocessor, in its words. `name` is as in its flag `-Wname`.
+  void warn_as_dxc(std::string_view name, std::string_view message, Culprit culprit) {
+    for (const std::string_view word : {name, {"everything"}, {"no-warnings"}, {"-WX"}}) {
+      if (warning_controls.contains(word)) stop(name, "a flag or a pragma controls this warning");
+    }
+    add({Severity::warning, names[file], line, 0, fmt::format("{} [-W{}]", message, name)},
+        std::move(culprit));
+  }
+
   void move_to(uint32_t physical_line) { line = physical_line + line_offset; }
 
   void spend(size_t tokens) {
     spent_ += tokens;
     if (spent_ > max_tokens) {
-      stop("preprocessor", fmt::format("includes and macros expand past the limit of {} tokens", max_tokens));
+      stop_for_certain("preprocessor",
+                       fmt::format("includes and macros expand past the limit of {} tokens", max_tokens));
     }
   }
 
@@ -78,7 +96,11 @@ class Context {
 
   uint32_t version = 110;
   bool is_hlsl = false;
-  std::string_view profile;  ///< As `#version` spells it.
+  bool is_dxc = false;  ///< The rules are those of dxc's preprocessor, which is clang's, and not glslang's.
+  /// glslang reads HLSL by fxc's rules, where those differ from C's.
+  bool follows_fxc() const { return is_hlsl && !is_dxc; }
+  std::string warning_controls;  ///< dxc's arguments, and the text of each `#pragma dxc` so far.
+  std::string_view profile;      ///< As `#version` spells it.
   bool is_es() const { return profile == "es" || version == 100; }
   /// Before GLSL 3.30, `#line` numbers its own line and not the next.
   bool line_directive_sets_next() const { return is_es() || version >= 330; }

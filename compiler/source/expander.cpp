@@ -20,6 +20,7 @@ std::vector<Token> Expander::expand_operand(Tokens operand) {
 void Expander::expand(Input input, std::vector<Token>& out) {
   while (peek(input)) {
     if (input.origin == Origin::code && frames_.empty()) {
+      spacing_of_next_.reset();
       input.rest = copy_plain_code(input.rest, out);
       if (input.rest.empty()) break;
     }
@@ -70,9 +71,10 @@ const Token* Expander::peek(const Input& input) {
 Token Expander::take(Input& input) {
   const bool from_macro = frames_.size() > input.outer_frames;
   Tokens& rest = from_macro ? frames_.back().rest : input.rest;
-  const Token& token = rest.front();
+  Token token = rest.front();
   rest = rest.subspan(1);
   if (!from_macro && input.origin != Origin::argument) context_.move_to(token.line);
+  if (spacing_of_next_) token.spaced = *std::exchange(spacing_of_next_, std::nullopt);
   return token;
 }
 
@@ -97,6 +99,8 @@ bool Expander::begin_macro(Token& name, Input& input) {
     frame.rest = body_of(*macro, name, name);
   }
   macro->busy = true;
+  // After an empty replacement, the next token keeps a space of its own.
+  if (context_.is_dxc && (name.spaced || !frame.rest.empty())) spacing_of_next_ = bool{name.spaced};
   frames_.push_back(std::move(frame));
   return true;
 }
@@ -109,13 +113,19 @@ Tokens Expander::body_of(const Macro& macro, const Token& name, const Token& las
 }
 
 void Expander::replace_built_in(Token& name) {
+  const bool spaced = name.spaced;
   if (name.is("__LINE__")) {
+    if (context_.is_dxc && depth_ != 0 && context_.line != outer_call_line_)
+      context_.stop(name.text(), "in the argument of a call that spans lines");
     name = context_.number(name.line_fixed ? name.line : context_.line, name);
+  } else if (context_.is_dxc) {
+    if (name.is("__COUNTER__")) name = context_.number(counter_++, name);
   } else if (name.is("__FILE__")) {
     name = context_.number(context_.source_number, name);
   } else if (name.is("__VERSION__")) {
     name = context_.number(context_.version, name);
   }
+  if (context_.is_dxc) name.spaced = spaced;
 }
 
 Token Expander::resolve_defined(Input& input) {
@@ -131,13 +141,14 @@ Token Expander::resolve_defined(Input& input) {
 std::vector<Expander::Argument> Expander::collect_arguments(const Token& name, const Macro& macro,
                                                             Input& input, Token& closer) {
   const uint32_t first_line = context_.line;
+  if (depth_ == 0 && frames_.empty()) outer_call_line_ = first_line;
   const auto stop = [&](std::string_view reason) {
     context_.line = first_line;
     context_.stop("macro expansion", fmt::format("{} {}", reason, name.text()), {name.text(), macro.name});
   };
   std::vector<Argument> arguments(1);
   take(input);
-  std::string closers;  // The brackets that are open. In HLSL, braces protect a comma as parentheses do.
+  std::string closers;  // The brackets that are open. For fxc, braces protect a comma as parentheses do.
   while (true) {
     if (!peek(input)) stop("a directive or the end of input comes before the ')' of macro");
     Token token = take(input);
@@ -145,13 +156,14 @@ std::vector<Expander::Argument> Expander::collect_arguments(const Token& name, c
       closer = token;
       break;
     }
-    if (closers.empty() && token.is(',')) {
+    if (closers.empty() && token.is(',') &&
+        !(macro.is_variadic && arguments.size() == macro.parameter_count())) {
       arguments.emplace_back();
       continue;
     }
     if (token.is('(')) {
       closers += ')';
-    } else if (token.is('{') && context_.is_hlsl) {
+    } else if (token.is('{') && context_.follows_fxc()) {
       closers += '}';
     } else if (!closers.empty() && token.is(closers.back())) {
       closers.pop_back();
@@ -160,7 +172,11 @@ std::vector<Expander::Argument> Expander::collect_arguments(const Token& name, c
     token.line_fixed = true;
     arguments.back().raw.push_back(token);
   }
-  if (arguments.size() == 1 && arguments[0].raw.empty()) arguments.clear();
+  // To dxc, `F()` passes one empty argument if F has a named parameter.
+  if (arguments.size() == 1 && arguments[0].raw.empty() && !(context_.is_dxc && !macro.parameters.empty()))
+    arguments.clear();
+  if (macro.is_variadic && arguments.size() + 1 == macro.parameter_count())
+    arguments.push_back({.is_left_out = true});
   if (arguments.size() < macro.parameter_count()) stop("Too few args in Macro");
   if (arguments.size() > macro.parameter_count()) stop("Too many args in macro");
   return arguments;
@@ -173,6 +189,7 @@ Tokens Expander::expanded(Argument& argument) {
     }
     context_.spend(argument.raw.size());
     expand({argument.raw, Origin::argument, frames_.size()}, argument.expanded.emplace());
+    spacing_of_next_.reset();
     --depth_;
   }
   return *argument.expanded;
@@ -182,6 +199,7 @@ std::vector<Token> Expander::substitute(const Macro& macro, Tokens body, std::ve
   std::vector<Token> out;
   size_t operand_start = 0;        // Where the left side of a `##` began, to tell whether it is empty.
   const Token* pasting = nullptr;  // The `##` before this operand.
+  bool is_space_owed = false;      // An empty argument leaves the space before it to the next token.
   for (size_t index = 0; index < body.size(); ++index) {
     const bool is_last = index + 1 == body.size();
     if (body[index].is("##")) {
@@ -190,18 +208,27 @@ std::vector<Token> Expander::substitute(const Macro& macro, Tokens body, std::ve
       continue;
     }
     Token single = body[index];
+    const bool spaced = single.spaced;
     Tokens operand(&single, 1);
     if (single.is('#')) {
       const auto parameter = is_last ? std::nullopt : macro.parameter_index(body[++index]);
       if (!parameter) context_.stop("#", "'#' is not followed by a macro parameter.", {single.text()});
-      single = stringify(expanded(arguments[*parameter]), single);
+      Argument& argument = arguments[*parameter];
+      single = context_.is_dxc ? quote_as_in_c(argument.raw, single) : stringify(expanded(argument), single);
     } else if (const auto parameter = macro.parameter_index(single)) {
       const bool beside_paste = pasting || (!is_last && body[index + 1].is("##"));
       // As fxc did, glslang expands the operands of `##` in HLSL.
-      operand = beside_paste && !context_.is_hlsl ? Tokens(arguments[*parameter].raw)
-                                                  : expanded(arguments[*parameter]);
+      operand = beside_paste && !context_.follows_fxc() ? Tokens(arguments[*parameter].raw)
+                                                        : expanded(arguments[*parameter]);
+      // `, ## __VA_ARGS__` pastes nothing, and drops the comma if there are no such arguments.
+      if (pasting && single.is("__VA_ARGS__") && out.size() > operand_start && out.back().is(',')) {
+        if (arguments[*parameter].is_left_out) out.pop_back();
+        pasting = nullptr;
+      }
     }
     context_.spend(operand.size() + 1);
+    const size_t start = out.size();
+    const bool takes_spacing = context_.is_dxc && !pasting;
     if (const Token* sign = std::exchange(pasting, nullptr); sign == nullptr) {
       operand_start = out.size();
     } else if (out.size() > operand_start && !operand.empty()) {
@@ -209,6 +236,9 @@ std::vector<Token> Expander::substitute(const Macro& macro, Tokens body, std::ve
       operand = operand.subspan(1);
     }
     out.insert(out.end(), operand.begin(), operand.end());
+    if (takes_spacing) is_space_owed |= spaced;
+    if (context_.is_dxc && out.size() > start && (takes_spacing || start == operand_start))
+      out[start].spaced = std::exchange(is_space_owed, false);
   }
   return out;
 }
@@ -219,6 +249,17 @@ Token Expander::stringify(Tokens tokens, const Token& sign) {
     if (token.spaced && &token != tokens.data()) text += ' ';
     // Unlike C, glslang drops a string's quotes.
     text += token.kind == TokenKind::string ? token.text().substr(1, token.size - 2) : token.text();
+    if (text.size() > max_token_size) break;
+  }
+  return make_token(text + '"', sign);
+}
+
+Token Expander::quote_as_in_c(Tokens tokens, const Token& sign) {
+  std::string text = "\"";
+  for (const Token& token : tokens) {
+    if (token.kind == TokenKind::stray) refuse(token);
+    if (token.spaced && &token != tokens.data()) text += ' ';
+    for (const char letter : token.text()) text.append(letter == '"' || letter == '\\' ? "\\" : "") += letter;
     if (text.size() > max_token_size) break;
   }
   return make_token(text + '"', sign);

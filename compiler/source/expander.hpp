@@ -1,5 +1,5 @@
 // Macro expansion, as in C. glslang lets no call span a directive, so each stretch of code between two
-// directives is expanded by itself.
+// directives is expanded by itself. dxc does let one, and is left to preprocess such a source.
 #pragma once
 
 #include "compiler/source/macros.hpp"
@@ -34,6 +34,7 @@ class Expander {
   struct Argument {
     std::vector<Token> raw;
     std::optional<std::vector<Token>> expanded;
+    bool is_left_out = false;  ///< A call has no variable arguments, not even an empty one.
   };
 
   void expand(Input input, std::vector<Token>& out);
@@ -47,6 +48,7 @@ class Expander {
   /// Sets `closer` to the call's `)`.
   std::vector<Argument> collect_arguments(const Token& name, const Macro& macro, Input& input, Token& closer);
   Tokens expanded(Argument& argument);
+  Token quote_as_in_c(Tokens tokens, const Token& sign);
   std::vector<Token> substitute(const Macro& macro, Tokens body, std::vector<Argument> arguments);
   Token stringify(Tokens tokens, const Token& sign);
   Token paste(const Token& left, const Token& right, const Token& sign);
@@ -57,6 +59,10 @@ class Expander {
   MacroTable& macros_;
   std::vector<Frame> frames_;
   uint32_t depth_ = 0;
+  uint32_t counter_ = 0;          ///< The next value of dxc's `__COUNTER__`.
+  uint32_t outer_call_line_ = 0;  ///< Where the outermost call starts.
+  /// For dxc's `#`: whether white space came before the name that the next token takes the place of.
+  std::optional<bool> spacing_of_next_;
 };
 
 }  // namespace baker::source

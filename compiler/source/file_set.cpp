@@ -161,14 +161,30 @@ std::shared_ptr<const ExternalCompiler> FileSet::external_compiler(Compiler comp
   return known;
 }
 
+const SlangDependencies& FileSet::slang_dependencies(const SourceText& source,
+                                                     const CompileOptions& options) {
+  std::vector<std::string> key = external_arguments(source, options, "");
+  std::unique_lock lock(mutex_);
+  if (const auto known = slang_dependencies_.find(key); known != slang_dependencies_.end())
+    return known->second;
+  lock.unlock();
+  SlangDependencies listed = ask_slangc_for_dependencies(source, options, provider_.folder());
+  lock.lock();
+  return slang_dependencies_.try_emplace(std::move(key), std::move(listed)).first->second;
+}
+
 std::vector<std::string> include_candidates(std::string_view header, const SourceFile& includer,
-                                            const SourceRequest& request) {
+                                            const SourceRequest& request,
+                                            std::span<const SourceFile* const> outer) {
   const std::string name = included_name(header);
   if (std::optional<std::string> mounted = mounted_path(name, request.mounts)) return {std::move(*mounted)};
   const Path included(name);
   if (included.is_absolute()) return {name};
   std::vector<std::string> paths;
-  if (header.starts_with('"')) paths.push_back(includer.folder / included);
+  if (header.starts_with('"')) {
+    paths.push_back(includer.folder / included);
+    for (size_t at = outer.size(); at-- > 0;) paths.push_back(outer[at]->folder / included);
+  }
   for (const std::string& folder : request.include_dirs) paths.push_back(folder / included);
   return paths;
 }

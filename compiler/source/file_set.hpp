@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "compiler/frontend/external_identity.hpp"
+#include "compiler/frontend/slang_dependencies.hpp"
 #include "compiler/source/lexer.hpp"
 #include "compiler/source/request.hpp"
 #include "support/path.hpp"
@@ -45,6 +46,8 @@ class FileSet {
   std::vector<std::string> names_in(const Path& folder);
   /// Each compiler is located once, as each file is read once.
   std::shared_ptr<const ExternalCompiler> external_compiler(Compiler compiler);
+  /// Likewise, slangc is asked once.
+  const SlangDependencies& slang_dependencies(const SourceText& source, const CompileOptions& options);
 
  private:
   /// As `at`, with the mutex held.
@@ -61,10 +64,13 @@ class FileSet {
   std::unordered_map<Hash, std::shared_ptr<const LexedFile>> lexed_;
   std::unordered_map<std::string, Result<std::optional<FileContent>>> bytes_;
   std::map<Compiler, std::shared_ptr<const ExternalCompiler>> external_compilers_;
+  std::map<std::vector<std::string>, SlangDependencies> slang_dependencies_;  ///< By slangc's arguments.
 };
 
-/// The paths to try for `header`, which still has its quotes or angle brackets, in order.
+/// The paths to try for `header`, which still has its quotes or angle brackets, in order. dxc also looks
+/// beside the files that have led to the includer, which `outer` lists from the main file on.
 std::vector<std::string> include_candidates(std::string_view header, const SourceFile& includer,
-                                            const SourceRequest& request);
+                                            const SourceRequest& request,
+                                            std::span<const SourceFile* const> outer = {});
 
 }  // namespace baker::source

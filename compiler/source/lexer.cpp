@@ -104,6 +104,16 @@ std::vector<size_t> splice_lines(std::string_view text, std::string& spliced) {
   return offsets;
 }
 
+/// Zero if there is none.
+uint32_t first_line_ending_in_backslash_and_blanks(std::string_view text) {
+  for (size_t at = 0; (at = text.find('\\', at)) != text.npos; ++at) {
+    const size_t next = text.find_first_not_of(" \t\f\v", at + 1);
+    if (next != at + 1 && next != text.npos && text[next] == '\n')
+      return static_cast<uint32_t>(std::ranges::count(text.substr(0, at), '\n')) + 1;
+  }
+  return 0;
+}
+
 class Scanner {
  public:
   Scanner(LexedFile& file, std::string_view text, std::vector<size_t> splices)
@@ -144,6 +154,8 @@ class Scanner {
     added.line = line();
     added.spaced = spaced;
     offset_ += token.size;
+    if (token.is('\'') && file_.line_unlike_clang == 0 && rest().substr(0, rest().find('\n')).contains("/*"))
+      file_.line_unlike_clang = added.line;
   }
 
   void scan_directive() {
@@ -242,11 +254,19 @@ Token lex_token(std::string_view text) {
   return text[0] == '"' ? lex_string(text) : lex_punctuation(text);
 }
 
+std::optional<Token> swizzle_in_number(const Token& token) {
+  const size_t dot = token.kind == TokenKind::number ? token.text().find('.') : std::string_view::npos;
+  if (dot == std::string_view::npos) return std::nullopt;
+  const std::string_view suffix = token.text().substr(dot + 1);
+  return suffix.starts_with('x') || suffix.starts_with('r') ? std::optional(lex_token(suffix)) : std::nullopt;
+}
+
 LexedFile::LexedFile(std::string_view bytes) {
   if (is_utf16(bytes)) {
     error = {.message = "the file is saved as UTF-16; save it as UTF-8"};
   } else {
     text = with_unix_lines(bytes);
+    line_unlike_clang = first_line_ending_in_backslash_and_blanks(text);
     std::vector<size_t> splices = splice_lines(text, spliced_);
     const std::string_view joined = splices.empty() ? text : spliced_;
     Scanner(*this, joined, std::move(splices)).scan();

@@ -64,6 +64,9 @@ class LexedFile {
   std::vector<Token> tokens;
   std::vector<Segment> segments;
   std::vector<ContinuedComment> continued_comments;
+  /// The first line that clang would cut into other tokens, or zero. There, a backslash continues a line even
+  /// if blanks follow it, and a comment cannot start after a lone apostrophe.
+  uint32_t line_unlike_clang = 0;
   std::optional<Diagnostic> error;  ///< Has no file name.
   uint32_t error_offset = 0;        ///< In `joined`, if the error has a line.
 
@@ -73,5 +76,8 @@ class LexedFile {
 
 /// The first token of `text`, which is not empty and starts with neither white space nor a comment.
 Token lex_token(std::string_view text);
+
+/// The swizzle of a number such as `1.xxx`, which is one token to us and three to dxc.
+std::optional<Token> swizzle_in_number(const Token& token);
 
 }  // namespace baker::source

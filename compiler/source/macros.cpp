@@ -11,7 +11,8 @@ bool same_definition(const Macro& a, const Macro& b) {
   const auto same_spacing = [&](const Token& x, const Token& y) {
     return &x == a.body.data() || x.spaced == y.spaced;
   };
-  return a.function_like == b.function_like && std::ranges::equal(a.parameters, b.parameters, same_text) &&
+  return a.function_like == b.function_like && a.is_variadic == b.is_variadic &&
+         std::ranges::equal(a.parameters, b.parameters, same_text) &&
          std::ranges::equal(a.body, b.body, same_text) && std::ranges::equal(a.body, b.body, same_spacing);
 }
 
@@ -23,7 +24,7 @@ std::optional<size_t> Macro::parameter_index(const Token& token) const {
   for (size_t index = 0; index < parameters.size() && token.is_identifier(); index += 2) {
     if (parameters[index].hash == token.hash && same_text(parameters[index], token)) return index / 2;
   }
-  return std::nullopt;
+  return is_variadic && token.is("__VA_ARGS__") ? std::optional(parameter_count() - 1) : std::nullopt;
 }
 
 void MacroTable::add_requested(std::span<const MacroDefinition> definitions) {
@@ -50,6 +51,7 @@ void MacroTable::add_requested(std::span<const MacroDefinition> definitions) {
 void MacroTable::define(Tokens line) {
   const Token& name = checked_name(line, "#define");
   if (line.size() > 1 && !line[1].spaced && !line[1].is('(')) {
+    if (context_.is_dxc) context_.stop("#define", "missing space after macro name");
     context_.warn("#define", "missing space after macro name", {line[1].text()});
     return;  // glslang leaves it undefined too.
   }
@@ -57,8 +59,11 @@ void MacroTable::define(Tokens line) {
   parse(line, macro);
   if (const Macro* earlier = find(name)) {
     if (same_definition(*earlier, macro)) return;
-    context_.stop("#define", fmt::format("Macro redefined; different substitutions: {}", name.text()),
-                  {name.text(), earlier->name});
+    const Culprit culprit{name.text(), earlier->name};
+    if (!context_.is_dxc)
+      context_.stop("#define", fmt::format("Macro redefined; different substitutions: {}", name.text()),
+                    culprit);
+    context_.warn_as_dxc("macro-redefined", fmt::format("'{}' macro redefined", name.text()), culprit);
   }
   entry_or_new(name) = macro;
 }
@@ -126,10 +131,12 @@ Macro* MacroTable::find(const Token& name) {
 
 Macro* MacroTable::entry(const Token& name) {
   if (Macro** known = table_.find(name)) return *known;
-  if (!name.reserved || name.text().starts_with("__")) return nullptr;
+  // All of dxc's own macros start with two underscores. Those of glslang's that do are the expander's.
+  if (!name.reserved || name.text().starts_with("__") != context_.is_dxc) return nullptr;
   Macro& macro = entry_or_new(name);
   const std::string value = predefined_(name.text());
-  if (!value.empty()) parse(lex_definition(name.text(), value), macro);
+  macro.is_predefined = !value.empty();
+  if (macro.is_predefined) parse(lex_definition(name.text(), value), macro);
   return &macro;
 }
 
@@ -146,6 +153,9 @@ const Token& MacroTable::checked_name(Tokens line, std::string_view directive) {
   const auto about_name = [&](std::string_view reason) { return fmt::format("{}: {}", reason, name.text()); };
   if (name.is("defined"))
     context_.stop(directive, about_name("\"defined\" can't be (un)defined"), {name.text()});
+  // dxc reads our output with its own macros in force.
+  if (const Macro* known = context_.is_dxc ? entry(name) : nullptr; known && known->is_predefined)
+    context_.stop(directive, about_name("it changes one of dxc's own macros"));
   if (reserved_names_allowed_) return name;
   if (name.text().starts_with("GL_")) {
     context_.stop(directive, about_name("names beginning with \"GL_\" can't be (un)defined"), {name.text()});
@@ -173,21 +183,33 @@ void MacroTable::parse(Tokens line, Macro& macro) {
   if (macro.function_like) {
     const auto close = std::ranges::find_if(line, [](const Token& token) { return token.is(')'); });
     if (close == line.end()) context_.stop("#define", "missing parenthesis", {line[1].text()});
-    macro.parameters = Tokens(line.begin() + 2, close);
     macro.body = Tokens(close + 1, line.end());
-    for (size_t index = 0; index < macro.parameters.size(); ++index) {
-      const Token& token = macro.parameters[index];
-      const bool fits =
-          index % 2 ? token.is(',') && index + 1 < macro.parameters.size() : token.is_identifier();
-      if (!fits) context_.stop("#define", "bad argument", {token.text()});
-      if (index % 2 == 0 && macro.parameter_index(token) != index / 2) {
-        context_.stop("#define", "duplicate macro parameter", {token.text()});
-      }
-    }
+    parse_parameters(Tokens(line.begin() + 2, close), macro);
   }
   context_.spend(line.size());
   macro.has_operators =
       std::ranges::any_of(macro.body, [](const Token& token) { return token.is('#') || token.is("##"); });
+}
+
+void MacroTable::parse_parameters(Tokens list, Macro& macro) {
+  const auto is_dot = [](const Token& token) { return token.is('.'); };
+  macro.is_variadic = context_.is_dxc && list.size() >= 3 && std::ranges::all_of(list.last(3), is_dot) &&
+                      (list.size() == 3 || list[list.size() - 4].is(','));
+  macro.parameters = macro.is_variadic ? list.first(list.size() - std::min<size_t>(list.size(), 4)) : list;
+  for (size_t index = 0; index < macro.parameters.size(); ++index) {
+    const Token& token = macro.parameters[index];
+    const bool fits =
+        index % 2 ? token.is(',') && index + 1 < macro.parameters.size() : token.is_identifier();
+    if (!fits) context_.stop("#define", "bad argument", {token.text()});
+    if (index % 2 == 0 && macro.parameter_index(token) != index / 2) {
+      context_.stop("#define", "duplicate macro parameter", {token.text()});
+    }
+  }
+  for (const Token& token : context_.is_dxc ? macro.body : Tokens()) {
+    if (const std::optional<Token> swizzle = swizzle_in_number(token);
+        swizzle && macro.parameter_index(*swizzle))
+      context_.stop(token.text(), "a macro parameter is the swizzle of a number");
+  }
 }
 
 }  // namespace baker::source

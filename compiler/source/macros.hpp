@@ -13,16 +13,18 @@ namespace baker::source {
 
 struct Macro {
   std::string_view name;  ///< As its definition has it.
-  Tokens parameters;      ///< With their commas.
+  Tokens parameters;      ///< The named ones, with the commas between them.
   Tokens body;
   bool defined = false;
   bool function_like = false;
+  bool is_variadic = false;  ///< `__VA_ARGS__` is then its last parameter.
+  bool is_predefined = false;
   bool has_operators = false;  ///< `#` or `##`
   bool busy = false;           ///< Being expanded.
   /// Its index in the request, until the source replaces it. The body is lexed when it is first needed.
   std::optional<uint32_t> request_index;
 
-  size_t parameter_count() const { return (parameters.size() + 1) / 2; }
+  size_t parameter_count() const { return (parameters.size() + 1) / 2 + (is_variadic ? 1 : 0); }
   std::optional<size_t> parameter_index(const Token& token) const;
 };
 
@@ -68,6 +70,7 @@ class MacroTable {
   const Token& checked_name(Tokens line, std::string_view directive);
   Tokens lex_definition(std::string_view name, std::string_view value);
   void parse(Tokens line, Macro& macro);
+  void parse_parameters(Tokens list, Macro& macro);
 
   Context& context_;
   Predefined predefined_;

@@ -1,10 +1,12 @@
-// The sources that our preprocessor does not read: SPIR-V, and those of external compilers.
+// The sources that do not become our tokens: SPIR-V, and those that an external compiler preprocesses.
 #pragma once
 
 #include "compiler/source/file_set.hpp"
 #include "compiler/source_text.hpp"
 
 namespace baker::source {
+
+class Translation;
 
 /// A source that is ready for its front end, unless the summary has an error. It has no hashes yet.
 struct Prepared {
@@ -14,7 +16,16 @@ struct Prepared {
 
 Prepared prepare_spirv(const SourceRequest& request, FileSet& files);
 
-/// Gathers every file that the compiler could read, whichever way its conditions go.
-Prepared prepare_external(const SourceRequest& request, const CompileOptions& options, FileSet& files);
+/// Gathers every file that the compiler could read, whichever way its conditions go. For dxc, `translation`
+/// is our own reading of the source, which tells where its includes lead.
+Prepared prepare_external(const SourceRequest& request, const CompileOptions& options, FileSet& files,
+                          const Translation* translation = nullptr);
+
+/// Names the compiler, and no files.
+ExternalInput input_for(const ExternalCompiler& compiler);
+/// The same for the options' compiler. It also goes into the summary, with a message if it is missing or
+/// unidentified.
+ExternalInput add_compiler(SourceSummary& summary, const SourceRequest& request,
+                           const CompileOptions& options, FileSet& files);
 
 }  // namespace baker::source

@@ -4,10 +4,13 @@
 #include <map>
 #include <mutex>
 
+#include "compiler/compiler_args.hpp"
+#include "compiler/option_table.hpp"
 #include "compiler/source/annotate.hpp"
 #include "compiler/source/output.hpp"
 #include "compiler/source/prepared.hpp"
 #include "compiler/source/prune.hpp"
+#include "compiler/source/prune_hlsl.hpp"
 #include "compiler/source/translation.hpp"
 #include "support/serialize.hpp"
 
@@ -106,10 +109,11 @@ class KeptStreams {
 /// Returns what it has erased.
 std::vector<source::TokenRange> prune_if_allowed(Translation& translation, const SourceRequest& request,
                                                  const CompileOptions& options) {
-  if (!request.prune || options.language != Language::glsl || options.backend.debug ||
-      options.warnings == Warnings::as_errors)
-    return {};
-  std::vector<source::TokenRange> dead = source::find_dead_functions(translation.tokens);
+  if (!request.prune || options.backend.debug || options.warnings == Warnings::as_errors) return {};
+  std::vector<source::TokenRange> dead;
+  if (options.language == Language::glsl) dead = source::find_dead_functions(translation.tokens);
+  if (translation.context.is_dxc && !is_in_library(options.stage))
+    dead = source::find_dead_hlsl_functions(translation.tokens, options.entry);
   source::erase_ranges(translation.tokens, dead);
   return dead;
 }
@@ -125,7 +129,7 @@ std::vector<OriginalFile> originals_of(const Translation& translation) {
 }
 
 FinishedRun finish(Translation& translation, const SourceRequest& request, const CompileOptions& options,
-                   KeptStreams& kept) {
+                   source::FileSet& files, KeptStreams& kept) {
   std::vector<source::TokenRange> pruned = prune_if_allowed(translation, request, options);
   SourceSummary summary{.diagnostics = std::move(translation.context.diagnostics),
                         .pruned = !pruned.empty(),
@@ -137,6 +141,11 @@ FinishedRun finish(Translation& translation, const SourceRequest& request, const
   summary.token_count = static_cast<uint32_t>(translation.tokens.size());
   TokenStream stream = source::to_stream(translation.tokens, translation.context);
   summary.token_hash = source::hash_spellings(stream);
+  if (options.is_external()) {
+    summary.is_tokens_for_dxc = true;
+    summary.token_hash =
+        hash_bytes(serialize(summary.token_hash, source::add_compiler(summary, request, options, files)));
+  }
   summary.positional_hash =
       hash_bytes(serialize(summary.token_hash, source::hash_places(stream, translation.context),
                            options.backend.debug ? originals_of(translation) : std::vector<OriginalFile>{}));
@@ -148,16 +157,27 @@ FinishedRun finish(Translation& translation, const SourceRequest& request, const
   return {std::move(summary), std::move(pruned)};
 }
 
-/// Empty for a source that goes through our own preprocessor.
-std::optional<source::Prepared> prepare(const SourceRequest& request, const CompileOptions& options,
-                                        source::FileSet& files) {
-  if (const std::string_view conflict = conflict_between(options.language, options.compiler, options.target);
-      !conflict.empty()) {
-    return source::Prepared{{.diagnostics = {{.file = request.path, .message = std::string(conflict)}}}};
-  }
-  if (is_spirv(options.language)) return source::prepare_spirv(request, files);
-  if (options.is_external()) return source::prepare_external(request, options, files);
-  return std::nullopt;
+/// A source goes through our own preprocessor or else is prepared for its compiler's. One of the two is set.
+struct Reading {
+  std::unique_ptr<Translation> translation;
+  std::optional<source::Prepared> prepared;
+};
+
+Reading read(const SourceRequest& request, const CompileOptions& options, source::FileSet& files,
+             source::PredefinedMacros& predefined, source::Provenance* provenance = nullptr) {
+  if (std::string conflict = conflict_in(options); !conflict.empty())
+    return {.prepared =
+                source::Prepared{{.diagnostics = {{.file = request.path, .message = std::move(conflict)}}}}};
+  if (is_spirv(options.language)) return {.prepared = source::prepare_spirv(request, files)};
+  if (options.is_external() && options.compiler != Compiler::dxc)
+    return {.prepared = source::prepare_external(request, options, files)};
+  auto translation = std::make_unique<Translation>(request, options, files, predefined, provenance);
+  const bool is_left_to_dxc =
+      options.is_external() &&
+      (translation->is_declined || request.leaves_preprocessing_to_dxc || needs_source_files(options));
+  if (is_left_to_dxc)
+    return {.prepared = source::prepare_external(request, options, files, translation.get())};
+  return {std::move(translation)};
 }
 
 }  // namespace
@@ -183,32 +203,37 @@ Preprocessor::~Preprocessor() = default;
 std::shared_ptr<const SourceSummary> Preprocessor::summarize(const SourceRequest& request,
                                                              const CompileOptions& options) {
   if (const auto known = shared_->runs.find(request, options)) return {known, &known->summary};
-  if (std::optional<source::Prepared> prepared = prepare(request, options, shared_->files)) {
+  auto [translation, prepared] = read(request, options, shared_->files, shared_->predefined);
+  if (prepared) {
     prepared->summary.token_hash = prepared->summary.positional_hash = hash_bytes(serialize(prepared->text));
     return std::make_shared<const SourceSummary>(std::move(prepared->summary));
   }
-  Translation translation(request, options, shared_->files, shared_->predefined);
-  const auto run = shared_->runs.add(request, options, translation.macros.questions(),
-                                     finish(translation, request, options, shared_->streams));
+  const auto run =
+      shared_->runs.add(request, options, translation->macros.questions(),
+                        finish(*translation, request, options, shared_->files, shared_->streams));
   return {run, &run->summary};
 }
 
 SourceText Preprocessor::text(const SourceRequest& request, const CompileOptions& options) {
-  if (std::optional<source::Prepared> prepared = prepare(request, options, shared_->files))
-    return std::move(prepared->text);
+  const auto source_with = [&](TokenStream tokens) {
+    SourceText text{.name = tokens.files[0], .tokens = std::move(tokens)};
+    if (options.is_external())
+      text.external = source::input_for(*shared_->files.external_compiler(options.compiler));
+    return text;
+  };
   const auto known = shared_->runs.find(request, options);
   if (auto kept = known ? shared_->streams.take(known->summary.positional_hash) : std::nullopt)
-    return {.name = kept->files[0], .tokens = std::move(*kept)};
-  Translation translation(request, options, shared_->files, shared_->predefined);
+    return source_with(std::move(*kept));
+  auto [translation, prepared] = read(request, options, shared_->files, shared_->predefined);
+  if (prepared) return std::move(prepared->text);
   // The tokens are those of the earlier run, unless asking glslang for a macro failed in one of the two.
-  if (known && !has_errors(known->summary.diagnostics) && !has_errors(translation.context.diagnostics)) {
-    source::erase_ranges(translation.tokens, known->pruned);
+  if (known && !has_errors(known->summary.diagnostics) && !has_errors(translation->context.diagnostics)) {
+    source::erase_ranges(translation->tokens, known->pruned);
   } else {
-    prune_if_allowed(translation, request, options);
+    prune_if_allowed(*translation, request, options);
   }
-  SourceText text{.name = source::quotable_name(translation.context.names[0]),
-                  .tokens = source::to_stream(translation.tokens, translation.context)};
-  if (options.backend.debug) text.originals = originals_of(translation);
+  SourceText text = source_with(source::to_stream(translation->tokens, translation->context));
+  if (options.backend.debug) text.originals = originals_of(*translation);
   return text;
 }
 
@@ -216,21 +241,24 @@ std::vector<AnnotatedDiagnostic> Preprocessor::annotate(const SourceRequest& req
                                                         const CompileOptions& options,
                                                         const std::vector<Diagnostic>& diagnostics,
                                                         const std::vector<glsl::SourceError>& native_errors) {
-  if (const std::optional<source::Prepared> prepared = prepare(request, options, shared_->files)) {
-    std::vector<const SourceFile*> files;
-    for (const FileRead& each : prepared->summary.files)
-      files.push_back(&shared_->files.at(each.path, request.builtin_files));
-    return source::quote_lines(files, diagnostics);
-  }
-  const std::pair key(summarize(request, options).get(), hash_bytes(serialize(diagnostics, native_errors)));
+  const auto run = shared_->runs.find(request, options);
+  const std::pair key(run ? &run->summary : nullptr, hash_bytes(serialize(diagnostics, native_errors)));
   std::unique_lock lock(shared_->annotations_mutex);
   if (const auto known = shared_->annotations.find(key); known != shared_->annotations.end())
     return known->second;
   lock.unlock();
   source::Provenance provenance;
-  Translation translation(request, options, shared_->files, shared_->predefined, &provenance);
-  prune_if_allowed(translation, request, options);
-  std::vector<AnnotatedDiagnostic> annotated = source::annotate(translation, diagnostics, native_errors);
+  const auto [translation, prepared] =
+      read(request, options, shared_->files, shared_->predefined, &provenance);
+  if (prepared) {
+    std::vector<const SourceFile*> files;
+    for (const FileRead& each : prepared->summary.files)
+      files.push_back(&shared_->files.at(each.path, request.builtin_files));
+    return source::quote_lines(files, diagnostics);
+  }
+  prune_if_allowed(*translation, request, options);
+  std::vector<AnnotatedDiagnostic> annotated = source::annotate(*translation, diagnostics, native_errors);
+  if (!run) return annotated;
   lock.lock();
   return shared_->annotations[key] = std::move(annotated);
 }

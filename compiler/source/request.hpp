@@ -30,6 +30,8 @@ class FileProvider {
   virtual Result<std::optional<FileContent>> read(const std::string& path) = 0;
   /// For a message about a missing file: the path that differs from its only in letter case, if one exists.
   virtual std::optional<std::string> in_other_case(const std::string& /*path*/) { return std::nullopt; }
+  /// Where relative paths start, for a compiler that is asked which files it reads.
+  virtual std::string folder() const { return "."; }
   /// The sorted names in a folder, of which there are none if it is missing.
   virtual std::vector<std::string> names_in(const std::string& /*folder*/) { return {}; }
 };
@@ -59,11 +61,13 @@ struct SourceRequest {
   std::vector<MacroDefinition> defines;  ///< The last of a name wins.
   std::vector<std::string> include_dirs;
   std::vector<IncludeMount> mounts;
-  /// Drop the functions that `main` cannot reach. Ignored in debug builds and with warnings as errors.
+  /// Drop the functions that the entry point cannot reach. Ignored in debug builds and with warnings as
+  /// errors.
   bool prune = false;
   std::vector<BuiltinFile> builtin_files;
   bool ignores_stage_pragma =
       false;  ///< As glslc does after `-fshader-stage`, even if the pragma is invalid.
+  bool leaves_preprocessing_to_dxc = false;
 };
 
 struct FileRead {
@@ -96,13 +100,15 @@ struct SourceSummary {
   std::vector<std::string> missing;     ///< Paths that were tried and held no readable file.
   std::vector<MacroUse> macros;         ///< Only those that were consulted.
   std::shared_ptr<const ExternalCompiler> compiler;  ///< Null unless the options name an external one.
+  bool is_tokens_for_dxc = false;   ///< dxc gets our tokens, so report a failure from its own preprocessor.
+  std::string left_to_dxc_because;  ///< What our preprocessor has declined, if anything.
 };
 
 struct MacroProbe;
 
-/// Finds the value of one of glslang's predefined macros, which is needed when a shader uses `VULKAN` or a
-/// name that starts with `GL_`. Asking glslang costs as much as `warm_up`, so the answer is worth caching
-/// under `key`.
+/// Finds the value of one of a compiler's predefined macros. That is needed for `VULKAN` and the names that
+/// start with `GL_`, or for dxc with `__`. Asking glslang costs as much as `warm_up`, so the answer is worth
+/// caching under `key`.
 using MacroProber = std::function<Result<std::string>(const Hash& key, const MacroProbe& probe)>;
 
 }  // namespace baker

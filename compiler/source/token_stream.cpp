@@ -94,4 +94,18 @@ std::string TokenStream::text() const {
   return std::move(renderer.text);
 }
 
+std::optional<uint32_t> TokenStream::token_at(std::string_view file, uint32_t line, uint32_t column) const {
+  for (size_t at = 0; at < lines.size(); ++at) {
+    if (lines[at].line != line || files[lines[at].file] != file) continue;
+    const size_t end = at + 1 < lines.size() ? lines[at + 1].first_token : tokens.size();
+    size_t width = 0;
+    for (uint32_t token = lines[at].first_token; token < end; ++token) {
+      if (width != 0 && needs_space(spellings[tokens[token - 1]], spellings[tokens[token]])) ++width;
+      width += spellings[tokens[token]].size();
+      if (column <= width) return token;
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace baker

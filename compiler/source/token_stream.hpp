@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -32,6 +33,8 @@ struct TokenStream {
 
   /// Text that reads back as the same tokens in the same places.
   std::string text() const;
+  /// The position of the token that covers a place in that text. The column counts from 1.
+  std::optional<uint32_t> token_at(std::string_view file, uint32_t line, uint32_t column) const;
 
   bool operator==(const TokenStream&) const = default;
 };

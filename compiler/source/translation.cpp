@@ -65,17 +65,7 @@ void add_once(std::vector<T>& list, const T& value) {
 
 Translation::Translation(const SourceRequest& request, const CompileOptions& options, FileSet& files,
                          PredefinedMacros& predefined, Provenance* provenance)
-    : macros(context,
-             [&](std::string_view name) {
-               const Result<std::string> value =
-                   predefined.value_of(name, fmt::format("{} {}", context.version, context.profile), options);
-               if (!value) {
-                 context.diagnostics.push_back({.file = request.path,
-                                                .message = value.error().message,
-                                                .kind = DiagnosticKind::environment});
-               }
-               return value.value_or("");
-             }),
+    : macros(context, [&](std::string_view name) { return predefined_value(name, predefined); }),
       request_(request),
       options_(options),
       files_(files),
@@ -83,9 +73,21 @@ Translation::Translation(const SourceRequest& request, const CompileOptions& opt
   context.provenance = provenance;
   try {
     run();
-  } catch (const Stop&) {
+  } catch (const Stop& stop) {
     tokens.clear();
+    is_declined = context.is_dxc && !stop.is_certain;
   }
+}
+
+std::string Translation::predefined_value(std::string_view name, PredefinedMacros& predefined) {
+  if (context.is_dxc) return value_in_dxc(name, predefined);
+  const Result<std::string> value =
+      predefined.value_of(name, fmt::format("{} {}", context.version, context.profile), options_);
+  if (!value) {
+    context.diagnostics.push_back(
+        {.file = request_.path, .message = value.error().message, .kind = DiagnosticKind::environment});
+  }
+  return value.value_or("");
 }
 
 void Translation::run() {
@@ -97,9 +99,7 @@ void Translation::run() {
   }
   tokens.reserve(16384);
   if (options_.language == Language::hlsl) {
-    context.version = hlsl_version;
-    context.is_hlsl = true;
-    macros.allow_reserved_names(true);
+    start_hlsl();
   } else {
     start_glsl(*main->lexed);
   }
@@ -110,8 +110,21 @@ void Translation::run() {
   size_t bytes = 0;
   for (const Token& token : tokens) bytes += token.size;
   if (bytes > max_expanded_bytes)
-    context.stop("preprocessor", fmt::format("includes and macros expand past the limit of {} MiB",
-                                             max_expanded_bytes >> 20));
+    context.stop_for_certain(
+        "preprocessor",
+        fmt::format("includes and macros expand past the limit of {} MiB", max_expanded_bytes >> 20));
+  if (context.is_dxc) check_tokens_for_dxc();
+}
+
+void Translation::start_hlsl() {
+  context.version = hlsl_version;
+  context.is_hlsl = true;
+  context.is_dxc = options_.compiler == Compiler::dxc;
+  macros.allow_reserved_names(true);
+  for (const std::string& word : options_.front.compiler_args) context.warning_controls += word;
+  // glslang has no flag for it.
+  if (const std::optional<MatrixLayout> layout = options_.front.matrix_layout; layout && !context.is_dxc)
+    pass_on(context.keep(fmt::format("#pragma pack_matrix({})", name_of(*layout))));
 }
 
 void Translation::start_glsl(const LexedFile& main) {
@@ -146,6 +159,7 @@ void Translation::name_current_file(std::string_view name) {
 void Translation::process(const SourceFile& file) {
   name_current_file(file.name);
   context.line_offset = 0;
+  open_files_.push_back(&file);
   check_lexing(*file.lexed);
   const std::vector<Segment>& segments = file.lexed->segments;
   context.spend(segments.size() + 1);
@@ -164,6 +178,7 @@ void Translation::process(const SourceFile& file) {
     context.line = open.back().line;
     context.stop("#if", "missing #endif", {open.back().directive});
   }
+  open_files_.pop_back();
 }
 
 Tokens Translation::read(const LexedFile& lexed, const Segment& segment) {
@@ -186,6 +201,11 @@ void Translation::check_lexing(const LexedFile& lexed) {
     error.file = context.names[context.file];
     context.add(std::move(error), comment_at(lexed.error_offset));
     throw Stop{};
+  }
+  if (context.is_dxc) {
+    if (lexed.line_unlike_clang == 0) return;
+    context.move_to(lexed.line_unlike_clang);
+    context.stop("preprocessor", "blanks after a final backslash, or a comment after a lone apostrophe");
   }
   for (const ContinuedComment& comment : lexed.continued_comments) {
     context.move_to(comment.line);
@@ -234,6 +254,7 @@ bool Translation::holds(const LexedFile& lexed, const Segment& segment, Tokens o
     expect_end(directive, operand.subspan(1));
     return macros.is_defined(operand[0]) == (kind == LineKind::ifdef);
   }
+  if (context.is_dxc) return holds_in_dxc(operand);
   const std::vector<Token> expanded = expander_.expand_operand(operand);
   Tokens rest = expanded;
   const bool value = evaluate(rest, context) != 0;
@@ -262,13 +283,14 @@ void Translation::execute(const Segment& segment, Tokens operand, const SourceFi
     case LineKind::undef:
       macros.undefine(operand);
       // glslang reads our output with its own macros in force.
-      if (operand[0].reserved && !operand[0].text().starts_with("__")) pass_on("#undef", operand);
+      if (!context.is_dxc && operand[0].reserved && !operand[0].text().starts_with("__"))
+        pass_on("#undef", operand);
       break;
-    case LineKind::include: include(operand, file); break;
+    case LineKind::include: include(segment, operand); break;
     case LineKind::line: set_line(operand, segment.last_line); break;
     case LineKind::extension: extension(operand); break;
     case LineKind::pragma: pragma(operand, file); break;
-    case LineKind::error: context.stop("#error", spell(operand, false));
+    case LineKind::error: context.stop_for_certain("#error", spell(operand, false));
     case LineKind::version:
       if (context.is_hlsl) context.stop("#version", "invalid preprocessor command");
       if (std::exchange(version_segment_, nullptr) != &segment)
@@ -291,26 +313,42 @@ void Translation::read_version(Tokens operand) {
   if (context.is_es()) tokens.back().line = 1;  // There, not even a blank line may come before it.
 }
 
-void Translation::include(Tokens operand, const SourceFile& includer) {
+std::vector<std::string> Translation::candidates_for(std::string_view header) const {
+  const std::span<const SourceFile* const> outer =
+      std::span(open_files_).first(context.is_dxc ? open_files_.size() - 1 : 0);
+  return include_candidates(header, *open_files_.back(), request_, outer);
+}
+
+/// Null if it is missing.
+const SourceFile* Translation::search(std::string_view header, std::span<const std::string> candidates) {
+  for (const std::string& path : candidates) {
+    if (const SourceFile* file = note_use(files_.included_at(path, header, request_.builtin_files)))
+      return file;
+  }
+  if (context.is_dxc && header.starts_with('<') && !header.starts_with("</"))
+    context.stop(header, "not found, and it may be one of the headers inside dxc");
+  return nullptr;
+}
+
+void Translation::include(const Segment& segment, Tokens operand) {
   const std::string header = header_name(operand);
-  const std::vector<std::string> candidates = include_candidates(header, includer, request_);
-  const SourceFile* file = nullptr;
-  for (size_t index = 0; index < candidates.size() && !file; ++index)
-    file = note_use(files_.included_at(candidates[index], header, request_.builtin_files));
+  const std::vector<std::string> candidates = candidates_for(header);
+  const SourceFile* file = search(header, candidates);
+  if (context.is_dxc) inclusions.push_back({open_files_.back(), &segment, header, file});
   if (!file) stop_at_missing(header, candidates, operand);
   if (std::ranges::find(once_identities_, file->identity) != once_identities_.end()) return;
-  if (++include_depth_ > max_nesting) {
-    context.stop("#include",
-                 fmt::format("{} is nested deeper than the limit of {}; do includes form a cycle?", header,
-                             max_nesting),
-                 {context.text_of(operand)});
+  if (open_files_.size() > max_nesting) {
+    context.stop_for_certain(
+        "#include",
+        fmt::format("{} is nested deeper than the limit of {}; do includes form a cycle?", header,
+                    max_nesting),
+        {context.text_of(operand)});
   }
   const auto place = std::tuple(context.file, context.line_offset, context.source_number);
   if (context.provenance) context.provenance->enter_include(context.text_of(operand));
   process(*file);
   if (context.provenance) context.provenance->leave_include();
   std::tie(context.file, context.line_offset, context.source_number) = place;
-  --include_depth_;
 }
 
 void Translation::stop_at_missing(const std::string& header, std::span<const std::string> candidates,
@@ -326,7 +364,7 @@ void Translation::stop_at_missing(const std::string& header, std::span<const std
     if (context.provenance) culprit.hint = suggest_header(name, candidates, files_);
   }
   context.add(std::move(error), std::move(culprit));
-  throw Stop{};
+  throw Stop{.is_certain = true};
 }
 
 std::string Translation::header_name(Tokens operand) {
@@ -345,6 +383,12 @@ std::string Translation::header_name(Tokens operand) {
 void Translation::set_line(Tokens operand, uint32_t physical_line) {
   const std::vector<Token> expanded = expander_.expand_operand(operand);
   Tokens rest = expanded;
+  // dxc takes only a decimal number and a name, in which a backslash escapes.
+  const auto is_plain = [](const Token& token) {
+    return token.kind == TokenKind::string ? !token.text().contains('\\')
+                                           : token.kind == TokenKind::number && *token.start != '0';
+  };
+  if (context.is_dxc && !std::ranges::all_of(rest, is_plain)) context.stop("#line", "an unusual operand");
   const auto number = static_cast<uint32_t>(evaluate(rest, context));
   if (!rest.empty() && rest[0].kind == TokenKind::string) {
     expect_end("#line", rest.subspan(1));
@@ -357,6 +401,7 @@ void Translation::set_line(Tokens operand, uint32_t physical_line) {
 }
 
 void Translation::extension(Tokens operand) {
+  if (context.is_dxc) context.stop("#extension", "invalid preprocessor command");
   if (operand.empty()) context.stop("#extension", "extension name not specified");
   if (operand.size() < 2 || !operand[1].is(':'))
     context.stop("#extension", "':' missing after extension name", {operand[0].text()});
@@ -375,10 +420,12 @@ void Translation::extension(Tokens operand) {
 void Translation::pragma(Tokens operand, const SourceFile& file) {
   if (operand.size() == 1 && operand[0].is("once")) {
     once_identities_.push_back(file.identity);
-  } else if (operand.size() == 4 && operand[0].is("shader_stage")) {
+  } else if (!context.is_dxc && operand.size() == 4 && operand[0].is("shader_stage")) {
     if (!request_.ignores_stage_pragma) declare_stage(operand[2]);
     // The front end ignores it, but the output of `-E` must still name its stage.
     pass_on(context.keep(fmt::format("#pragma shader_stage({})", operand[2].text())));
+  } else if (context.is_dxc) {
+    pragma_in_dxc(operand);
   } else {
     pass_on("#pragma", operand);
   }
@@ -408,8 +455,12 @@ void Translation::pass_on(std::string_view directive, Tokens operand) {
 }
 
 void Translation::expect_end(std::string_view directive, Tokens rest) {
-  if (!rest.empty())
+  if (rest.empty()) return;
+  // Without a space, they may be a part of the name to dxc, as in `#ifdef A$B`.
+  if (!context.is_dxc || !rest[0].spaced)
     context.stop(directive, "unexpected tokens following directive", {context.text_of(rest)});
+  context.warn_as_dxc("extra-tokens", fmt::format("extra tokens at end of {} directive", directive),
+                      {context.text_of(rest)});
 }
 
 }  // namespace baker::source

@@ -7,6 +7,14 @@
 
 namespace baker::source {
 
+/// One execution of an `#include`.
+struct Inclusion {
+  const SourceFile* includer = nullptr;
+  const Segment* directive = nullptr;
+  std::string header;                ///< With its quotes or angle brackets.
+  const SourceFile* file = nullptr;  ///< Null if it is missing.
+};
+
 /// The results are filled up to the first error. Tokens point into this object and into `files`.
 class Translation {
  public:
@@ -21,6 +29,9 @@ class Translation {
   std::vector<const SourceFile*> files_read;
   std::vector<const SourceFile*> files_missing;
   std::optional<Stage> declared_stage;
+  std::vector<Inclusion> inclusions;  ///< Only for dxc.
+  /// Only dxc's own preprocessor can be trusted with this source. The last diagnostic says why.
+  bool is_declined = false;
 
  private:
   /// An `#if` whose `#endif` is still to come.
@@ -32,7 +43,9 @@ class Translation {
   };
 
   void run();
+  std::string predefined_value(std::string_view name, PredefinedMacros& predefined);
   void start_glsl(const LexedFile& main);
+  void start_hlsl();
   /// Null if it is missing.
   const SourceFile* note_use(const SourceFile& file);
   void name_current_file(std::string_view name);
@@ -46,7 +59,9 @@ class Translation {
   void note_tests(const LexedFile& lexed, const Segment& segment, Tokens operand);
   void execute(const Segment& segment, Tokens operand, const SourceFile& file);
   void read_version(Tokens operand);
-  void include(Tokens operand, const SourceFile& includer);
+  void include(const Segment& segment, Tokens operand);
+  std::vector<std::string> candidates_for(std::string_view header) const;
+  const SourceFile* search(std::string_view header, std::span<const std::string> candidates);
   [[noreturn]] void stop_at_missing(const std::string& header, std::span<const std::string> candidates,
                                     Tokens operand);
   std::string header_name(Tokens operand);
@@ -57,13 +72,19 @@ class Translation {
   void pass_on(std::string_view directive, Tokens operand = {});
   void expect_end(std::string_view directive, Tokens rest);
 
+  // In dxc_directives.cpp.
+  std::string value_in_dxc(std::string_view name, PredefinedMacros& predefined);
+  bool holds_in_dxc(Tokens operand);
+  void pragma_in_dxc(Tokens operand);
+  void check_tokens_for_dxc();
+
   const SourceRequest& request_;
   const CompileOptions& options_;
   FileSet& files_;
   Expander expander_;
   const Segment* version_segment_ = nullptr;
   std::vector<std::string_view> once_identities_;
-  uint32_t include_depth_ = 0;
+  std::vector<const SourceFile*> open_files_;  ///< The main file first, and the current one last.
 };
 
 }  // namespace baker::source

@@ -13,6 +13,12 @@ Result<SharedLibrary> SharedLibrary::load(std::string_view name, int abi_version
   return SharedLibrary(handle);
 }
 
+Result<SharedLibrary> SharedLibrary::load_file(const Path& path) {
+  void* handle = ::dlopen(path.c_str(), RTLD_LAZY);
+  if (handle == nullptr) return fail("cannot load {}", path);
+  return SharedLibrary(handle);
+}
+
 void* SharedLibrary::symbol(const char* name) const { return ::dlsym(handle_, name); }
 
 }  // namespace baker

@@ -44,6 +44,8 @@ std::string environment(const char* name) {
   return value != nullptr ? value : "";
 }
 
+void set_environment(const char* name, const std::string& value) { ::setenv(name, value.c_str(), 1); }
+
 std::optional<Path> user_home_folder() {
   const Path home = environment("HOME");
   return home.empty() ? std::nullopt : std::optional(home);

@@ -82,6 +82,10 @@ std::string environment(const char* name) {
   });
 }
 
+void set_environment(const char* name, const std::string& value) {
+  ::SetEnvironmentVariableW(win32::to_utf16(name).c_str(), win32::to_utf16(value).c_str());
+}
+
 std::optional<Path> user_home_folder() { return user_folder("USERPROFILE"); }
 std::optional<Path> user_cache_folder() { return user_folder("LOCALAPPDATA"); }
 std::optional<Path> user_settings_folder() { return user_folder("APPDATA"); }

@@ -6,6 +6,7 @@
 
 #include "config/keys.hpp"
 #include "config/stage_aliases.hpp"
+#include "config/words.hpp"
 #include "support/files.hpp"
 #include "support/json.hpp"
 #include "tests/config/manifest_folder.hpp"
@@ -51,19 +52,26 @@ constexpr std::string_view full_manifest = R"({
 })";
 
 Json type_of(const Option& option) {
-  // YAML reads 6.2 as a number.
+  // YAML reads 6.2 and 2021 as numbers.
   const Json text = {{"type", {"string", "number"}}, {"minLength", 1}};
   const Json number = {{"type", "integer"}, {"minimum", 0}};
+  const Json named_numbers = {
+      {"type", "object"}, {"propertyNames", {{"enum", option.choices}}}, {"additionalProperties", number}};
+  Json choices = option.choices;
+  for (const std::string_view choice : option.choices) {
+    if (const std::optional<uint32_t> count = parse_count(choice)) choices.push_back(*count);
+  }
   switch (option.field.kind) {
     case OptionKind::boolean: return {{"type", "boolean"}, {"examples", {true}}};
-    case OptionKind::choice: return {{"enum", option.choices}, {"examples", {option.choices.back()}}};
+    case OptionKind::choice: return {{"enum", choices}, {"examples", {option.choices.back()}}};
     case OptionKind::number: return number;
     case OptionKind::text: return text;
     case OptionKind::list: return {{"anyOf", {text, {{"type", "array"}, {"items", text}}}}};
-    case OptionKind::named_numbers:
+    case OptionKind::named_numbers: return named_numbers;
+    case OptionKind::numbered_maps:
       return {{"type", "object"},
-              {"propertyNames", {{"enum", option.choices}}},
-              {"additionalProperties", number}};
+              {"propertyNames", {{"pattern", "^[0-9]+$"}}},
+              {"additionalProperties", named_numbers}};
   }
   std::unreachable();
 }

@@ -1,5 +1,4 @@
-// The user's own compilers. glslangValidator is the real one here; of dxc and slangc, only the words that go
-// to them and the forms of their messages are tested.
+// What all external compilers have in common. glslangValidator is the real one here.
 #include <fmt/ranges.h>
 
 #include <catch2/catch.hpp>
@@ -169,12 +168,14 @@ TEST_CASE("program: the words for dxc and slangc") {
         "-T lib_6_3 -Zi -O3 -Qembed_debug -I./lib -DA=1 -Fo out ./a.x");
   CHECK(words_for({.target = Target::vulkan1_1, .compiler = Compiler::slangc, .front = {.invert_y = true}}) ==
         "-lang slang ./a.x -entry main -stage vertex -target spirv -profile spirv_1_3 -O0 "
-        "-fvk-use-entrypoint-name -fvk-invert-y -I./lib -DA=1 -o out");
+        "-fvk-use-entrypoint-name -fvk-invert-y -warnings-disable 41012,50011 -I./lib -DA=1 -o out "
+        "-depfile dependencies@");
   CHECK(words_for({.stage = Stage::comp,
                    .target = Target::dxil,
                    .compiler = Compiler::slangc,
                    .front = {.shader_model = "6.6"}}) ==
-        "-lang slang ./a.x -entry main -stage compute -target dxil -profile sm_6_6 -O3 -I./lib -DA=1 -o out");
+        "-lang slang ./a.x -entry main -stage compute -target dxil -profile sm_6_6 -O3 "
+        "-warnings-disable 41012,50011 -I./lib -DA=1 -o out -depfile dependencies@");
 }
 
 TEST_CASE("program: the forms of dxc's and slangc's messages") {

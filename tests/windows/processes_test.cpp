@@ -34,7 +34,8 @@ struct ExternalProject : Project {
     write("my tools/" + compiler + ".exe", read_file(program_path("stand_in")).value());
     baker({"glslc", "src/blit.frag", "-o", "my tools/module.spv"});
     write("src/a.hlsl", "");
-    write("baker.yaml", fmt::format(R"(shaders:
+    write("baker.yaml", fmt::format(R"(debug: true  # So that dxc preprocesses for itself.
+shaders:
   a: {{source: src/a.hlsl, stage: frag, compiler: {}, defines: {{SUM: 'a & b | c', TEXT: '"x y" ^é %PATH%'}}}}
 )",
                                     compiler));
