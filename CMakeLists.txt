@@ -53,4 +53,5 @@ if(BAKER_BUILD_TESTS)
   endif()
 endif()
 
-baker_precompile_headers(baker baker_compiler baker_config baker_cache baker_sharing baker_engine baker_output baker_daemon)
+baker_precompile_headers(baker baker_compiler baker_config baker_cache baker_sharing baker_engine baker_output baker_daemon
+  baker_shadermake)

@@ -39,6 +39,13 @@ add_executable(baker-glslc glslc/main.cpp)
 target_link_libraries(baker-glslc PRIVATE baker_glslc)
 target_link_options(baker-glslc PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--as-needed>)
 
+add_library(baker_shadermake STATIC
+  shadermake/build.cpp shadermake/call.cpp shadermake/formats.cpp shadermake/outputs.cpp shadermake/project.cpp)
+target_link_libraries(baker_shadermake PUBLIC baker_output)
+
+add_executable(baker-shadermake shadermake/main.cpp)
+target_link_libraries(baker-shadermake PRIVATE baker_support)
+
 add_library(baker_farm STATIC farm/farm.cpp farm/queue_deadline.cpp farm/slurm.cpp farm/staging.cpp farm/task.cpp)
 target_link_libraries(baker_farm PUBLIC baker_engine)
 
@@ -52,9 +59,11 @@ target_link_libraries(baker PRIVATE
   baker_farm
   baker_glslc_compile
   baker_output
+  baker_shadermake
   CLI11::CLI11
 )
-add_dependencies(baker baker-glslc)
+add_dependencies(baker baker-glslc baker-shadermake)
 add_executable(ShaderBaker::baker ALIAS baker)
 add_executable(ShaderBaker::baker-glslc ALIAS baker-glslc)
+add_executable(ShaderBaker::baker-shadermake ALIAS baker-shadermake)
 set_source_files_properties(cli/version.cpp PROPERTIES COMPILE_DEFINITIONS "BAKER_VERSION=\"${PROJECT_VERSION}\"")

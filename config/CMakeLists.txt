@@ -13,6 +13,9 @@ add_library(baker_config STATIC
   rule_parser.cpp
   search.cpp
   settings.cpp
+  shadermake_config.cpp
+  shadermake_starter.cpp
+  shadermake_syntax.cpp
   sources.cpp
   stage_aliases.cpp
   starter.cpp

@@ -130,11 +130,15 @@ std::string shader_entry(const std::string& name, const std::string& source, con
 
 }  // namespace
 
-Result<Starter> starter_manifest(const std::string& folder, const std::string& manifest_folder) {
-  if (!is_folder(folder)) return fail("there is no folder {}{}", quote(folder), suggest_neighbour(folder));
+Path way_from(const Path& manifest_folder, const Path& folder) {
   const Path real_folder = canonical_path(folder);
   const Path way = real_folder.relative_to(canonical_path(manifest_folder));
-  const Path base = way.empty() ? real_folder : way;  // There is no way to another drive.
+  return way.empty() ? real_folder : way;  // There is no way to another drive.
+}
+
+Result<Starter> starter_manifest(const std::string& folder, const std::string& manifest_folder) {
+  if (!is_folder(folder)) return fail("there is no folder {}{}", quote(folder), suggest_neighbour(folder));
+  const Path base = way_from(manifest_folder, folder);
   const auto from_manifest = [&](const std::string& path) {
     return (base / path).normal().string() + (path.ends_with('/') ? "/" : "");
   };

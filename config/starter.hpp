@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "support/path.hpp"
 #include "support/result.hpp"
 
 namespace baker::config {
@@ -11,6 +12,9 @@ struct Starter {
   std::string text;
   size_t shaders = 0;
 };
+
+/// How a manifest in `manifest_folder` names `folder`.
+Path way_from(const Path& manifest_folder, const Path& folder);
 
 /// Lists every shader in `folder` and below, with paths relative to `manifest_folder`. Only the author knows
 /// which macros are meant to vary, so those that a shader tests become axes in comments.

@@ -13,7 +13,7 @@ configure_package_config_file(${integrations}/cmake/ShaderBakerConfig.cmake.in S
   PATH_VARS CMAKE_INSTALL_BINDIR client_destination)
 write_basic_package_version_file(ShaderBakerConfigVersion.cmake COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
 
-install(TARGETS baker baker-glslc)
+install(TARGETS baker baker-glslc baker-shadermake)
 if(NOT WIN32)  # There, a library suits one compiler and runtime, so engines build the client from its sources.
   install(TARGETS baker_client)
 endif()
@@ -43,7 +43,7 @@ if(NOT WIN32)
     COMMENT "Writing the man page"
     VERBATIM)
   add_custom_target(baker_man_page ALL DEPENDS baker.1)
-  foreach(name baker baker-glslc)
+  foreach(name baker baker-glslc baker-shadermake)
     install(FILES ${CMAKE_CURRENT_BINARY_DIR}/baker.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 RENAME ${name}.1)
   endforeach()
   install(FILES completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME baker)

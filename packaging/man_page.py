@@ -32,7 +32,7 @@ The token that the daemon asks for and that its clients send.
 Those compilers, where they are not on PATH.
 .SH EXIT STATUS
 0 when all is done, 1 when a shader or an operation failed, and 2 for a wrong call or manifest.
-Like glslc, \fBbaker glslc\fR has 1 for every failure.
+Like the programs that they replace, \fBbaker glslc\fR and \fBbaker shadermake\fR have 1 for every failure.
 .SH SEE ALSO
 The manual, in share/doc/shader\-baker/docs.
 """
@@ -58,7 +58,8 @@ def sections(baker: str, words: list[str]) -> str:
 def main() -> None:
     baker, output = sys.argv[1:]
     name = (
-        ".SH NAME\nbaker, baker\\-glslc \\- compile, optimize and cache every permutation of your shaders\n"
+        ".SH NAME\nbaker, baker\\-glslc, baker\\-shadermake "
+        "\\- compile, optimize and cache every permutation of your shaders\n"
     )
     Path(output).write_text(f'.TH BAKER 1 "" "Shader Baker"\n{name}{sections(baker, [])}{ENDING}')
 

@@ -6,7 +6,7 @@ COMMAND(bake, "Compile every permutation into a folder")
 COMMAND(check, "Find errors in every permutation, and write nothing")
 
 // Projects
-COMMAND(init, "Write a manifest for a folder of shaders")
+COMMAND(init, "Write a manifest for a folder of shaders, or from a ShaderMake config file")
 COMMAND(list, "List shaders and their permutations, without compiling")
 COMMAND(serve, "Rebake on each save, and serve binaries over HTTP")
 COMMAND(get, "Fetch a permutation from a running daemon")
@@ -14,6 +14,9 @@ COMMAND(get, "Fetch a permutation from a running daemon")
 // Single files
 COMMAND(opt, "Optimize SPIR-V modules")
 COMMAND(glslc, "Compile files with the command line of glslc")
+
+// Other tools' projects
+COMMAND(shadermake, "Compile a config file with the command line of ShaderMake")
 
 // Inspecting
 COMMAND(explain, "Say why a permutation was rebaked, and how to reproduce it")

@@ -1,24 +1,77 @@
 #include "baker/cli/commands.hpp"
 #include "baker/cli/project_flags.hpp"
+#include "config/shadermake_starter.hpp"
 #include "config/sources.hpp"
 #include "config/starter.hpp"
 #include "support/files.hpp"
 #include "support/json.hpp"
 
 namespace baker::cli {
+namespace {
+
+/// The options of ShaderMake's that a config file cannot do without.
+struct ShaderMakeFlags {
+  std::vector<std::string> include_dirs;
+  std::vector<std::string> defines;
+  std::string source_dir;
+};
+
+Result<config::Starter> convert_config(const Path& path, const ShaderMakeFlags& given,
+                                       const Path& manifest_folder, const CommonFlags& flags) {
+  const Result<std::string> text = read_file(path);
+  if (!text) return failure_of(text);
+  const config::ShaderMakeConfig parsed = config::parse_shadermake_config(*text, path, given.defines);
+  print_diagnostics(flags, parsed.diagnostics);
+  if (has_errors(parsed.diagnostics) || parsed.lines.empty())
+    return fail("{} is not a config file of ShaderMake's that has shaders", path);
+  config::ShaderMakeSetting setting{
+      .source_dir = config::way_from(manifest_folder,
+                                     given.source_dir.empty() ? path.parent() : Path(given.source_dir)),
+      .defines = given.defines};
+  for (const std::string& folder : given.include_dirs)
+    setting.include_dirs.push_back(config::way_from(manifest_folder, folder));
+  return config::starter_from_shadermake(parsed.lines, setting);
+}
+
+/// Empty unless the folder has exactly one.
+Path only_config_in(const Path& folder) {
+  std::vector<std::string> names = names_in(folder);
+  std::erase_if(names, [](const std::string& name) { return !name.ends_with(".cfg"); });
+  return names.size() == 1 ? folder / names[0] : Path();
+}
+
+Result<config::Starter> make_starter(const Path& path, const ShaderMakeFlags& given,
+                                     const CommonFlags& flags) {
+  const Path manifest_folder = Path(flags.manifest).parent();
+  if (is_regular_file(path)) return convert_config(path, given, manifest_folder, flags);
+  Result<config::Starter> starter = config::starter_manifest(path, manifest_folder);
+  if (const Path found = only_config_in(path); !starter && !found.empty())
+    return convert_config(found, given, manifest_folder, flags);
+  if (starter && (!given.include_dirs.empty() || !given.defines.empty() || !given.source_dir.empty()))
+    return fail("-I, -D and --sourceDir are for a config file of ShaderMake's");
+  return starter;
+}
+
+}  // namespace
 
 int run_init(Arguments& arguments) {
   CommonFlags flags(arguments, {"--manifest", "--json"});
   std::string folder;
-  arguments.positional("FOLDER", folder, "Where the shaders are (default: the manifest's folder)");
+  ShaderMakeFlags given;
+  arguments.positional("FOLDER", folder,
+                       "Where the shaders are, or a ShaderMake config file (default: the manifest's folder)");
+  arguments.repeated("-I,--include", "DIR", given.include_dirs, "For a config file: an include folder");
+  arguments.repeated("-D,--define", "NAME[=VALUE]", given.defines,
+                     "For a config file: a macro for every shader");
+  arguments.option("--sourceDir", "DIR", given.source_dir,
+                   "For a config file: where its sources are (default: its folder)");
   if (const std::optional<int> status = arguments.parse()) return *status;
   if (is_regular_file(flags.manifest)) {
     return report({flags.manifest + " exists already; remove it, or name another file with -m"}, exit_usage);
   }
 
-  const std::string manifest_folder = Path(flags.manifest).parent();
   const Result<config::Starter> starter =
-      config::starter_manifest(folder.empty() ? manifest_folder : folder, manifest_folder);
+      make_starter(folder.empty() ? Path(flags.manifest).parent() : Path(folder), given, flags);
   if (!starter) return report(starter.error(), exit_usage);
   if (const Result<void> written = replace_file(flags.manifest, starter->text); !written)
     return report(written.error());

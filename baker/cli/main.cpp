@@ -25,7 +25,7 @@ constexpr Command commands[] = {
 void print_usage(std::FILE* stream) {
   fmt::print(stream, "Compiles, optimizes and caches every permutation of your shaders.\n\n");
   fmt::print(stream, "Usage: baker COMMAND [OPTIONS]\n\nCommands:\n");
-  for (const Command& command : commands) fmt::print(stream, "  {:<9}{}\n", command.name, command.summary);
+  for (const Command& command : commands) fmt::print(stream, "  {:<12}{}\n", command.name, command.summary);
   fmt::print(stream, "\n`baker COMMAND --help` lists a command's options.\n");
 }
 
@@ -65,12 +65,16 @@ int main(int count, char** words) {
   baker::engine::serve_if_worker(count, words);
   baker::set_up_standard_streams();
   std::set_terminate(give_up);
-  if (count < 2) {
+  // A link to baker may have the name of the program that it stands in for.
+  const std::string own_name = count > 0 ? baker::Path(words[0]).stem() : "";
+  const bool is_shadermake = own_name == "baker-shadermake" || own_name == "ShaderMake";
+  if (count < 2 && !is_shadermake) {
     print_usage(stderr);
     return exit_usage;
   }
   try {
-    const int status = run(words[1], {words + 2, words + count});
+    const int status = is_shadermake ? run("shadermake", {words + 1, words + count})
+                                     : run(words[1], {words + 2, words + count});
     return std::fflush(stdout) == 0 ? status : report({"cannot write to standard output"});
   } catch (const std::exception&) {  // So that destructors clean up first.
     give_up();
