@@ -1,0 +1,52 @@
+"""Slang through slangc."""
+
+from outcome import main
+from workshop import Workshop
+
+COMPUTE = "RWStructuredBuffer<uint> data;\n[numthreads(1, 1, 1)] void main() { data[0] = %s; }\n"
+
+
+class Slangc(Workshop):
+    compiler = "slangc"
+
+    def test_neither_the_default_target_nor_a_chosen_one_draws_a_warning(self):
+        self.write("a.comp.slang", COMPUTE % "WaveActiveSum(data[1])")
+        for target in ["", "target: vulkan1.3"]:
+            self.write("baker.yaml", f"{target}\nwarnings_as_errors: true\nshaders: {{a: a.comp.slang}}")
+            self.bake()
+            self.assertEqual(self.said, "")
+            self.assertIn("OpGroupNonUniformIAdd", self.assembly("a"))
+
+    def test_an_edit_to_an_imported_module_is_seen(self):
+        self.write("baker.yaml", "include_dirs: [lib]\nshaders: {a: a.comp.slang}")
+        for imports in ["import light.area_lights;", "#define LIGHTS light.area_lights\nimport LIGHTS;"]:
+            self.write("a.comp.slang", imports + "\n" + COMPUTE % "count()")
+            for count in [41, 42]:
+                self.write("lib/light/area-lights.slang", f"uint count() {{ return {count}; }}\n")
+                self.assertEqual(self.bake(), 1)
+                self.assertIn(f"%uint_{count}", self.assembly("a"))
+            self.write("lib/unused.slang", imports)
+            self.assertEqual(self.bake(), 0)
+
+    def test_a_message_has_its_place_and_names_the_culprit(self):
+        self.write("baker.yaml", "shaders: {a: a.comp.slang}")
+        self.write("a.comp.slang", COMPUTE % "missing")
+        self.bake(status=1)
+        self.assertIn("a.comp.slang:2:47: error: undefined identifier 'missing'", self.said)
+
+    def test_a_capability_reaches_the_compiler(self):
+        self.write("a.frag.slang", "float4 main(float4 p : P) : SV_Target { if (p.x > 0) discard; return p; }")
+        self.write("baker.yaml", "target: vulkan1.2\nshaders: {a: a.frag.slang}")
+        self.bake()
+        self.assertIn("OpKill", self.assembly("a"))
+        self.edit("baker.yaml", "shaders", "slang_capabilities: [spvDemoteToHelperInvocationEXT]\nshaders")
+        self.bake()
+        self.assertIn("OpDemoteToHelperInvocation", self.assembly("a"))
+
+
+class RealSlangc(Slangc):
+    is_real = True
+
+
+if __name__ == "__main__":
+    main()
