@@ -35,6 +35,7 @@ enum class Optimize : uint8_t { none, size, performance };
 inline constexpr std::string_view stage_names[] = {"vert",  "tesc",  "tese",  "geom",  "frag",
                                                    "comp",  "task",  "mesh",  "rgen",  "rint",
                                                    "rahit", "rchit", "rmiss", "rcall", "lib"};
+inline constexpr std::span glsl_stage_names = std::span(stage_names).first<14>();
 inline constexpr std::string_view target_names[] = {"vulkan1.0", "vulkan1.1", "vulkan1.2", "vulkan1.3",
                                                     "vulkan1.4", "opengl4.5", "dxil"};
 inline constexpr std::span spirv_target_names = std::span(target_names).first<6>();

@@ -25,6 +25,15 @@ constexpr const char* warnings_of_profile = "41012,50011";
 /// So that no path is taken for a flag.
 std::string as_argument(const std::string& path) { return Path(path).is_absolute() ? path : "./" + path; }
 
+/// At -O0, dxc skips the pass without which the code of `EvaluateAttribute*` is invalid.
+const char* lowest_valid_level(const SourceText& source) {
+  const auto evaluates = [](std::string_view text) { return text.contains("EvaluateAttribute"); };
+  return std::ranges::any_of(source.tokens.spellings, evaluates) ||
+                 std::ranges::any_of(source.external->files, evaluates, &OriginalFile::text)
+             ? "-O1"
+             : "-O0";
+}
+
 class CommandLine {
  public:
   CommandLine(const SourceText& source, const CompileOptions& options) : source_(source), options_(options) {}
@@ -45,7 +54,7 @@ class CommandLine {
       add_if(front.pdb, "-Zsb", "-Fd", std::string(pdb_folder) + '/');
       add_if(!task.only_export.empty(), "-exports", task.only_export);
     } else {
-      add("-spirv", "-O0", fmt::format("-fspv-target-env={}", vulkan_name()));
+      add("-spirv", lowest_valid_level(source_), fmt::format("-fspv-target-env={}", vulkan_name()));
       add_if(task.product == ExternalTask::Product::unlegalized_spirv, "-fcgl", "-Vd");
       add_if(options_.backend.preserve_bindings, "-fspv-preserve-bindings");
       for (const std::string& name : front.spirv_extensions) add("-fspv-extension=" + name);

@@ -250,7 +250,6 @@ Id fold_extract(Module& module, Id id) {
 /// A struct, array or matrix that is made of all the parts of another, in order, is that other.
 Id fold_aggregate_construct(Module& module, Id id) {
   const Instruction& construct = module[id];
-  if (construct.operands.empty()) return Id::none;  // HLSL has empty structs.
   const Instruction& first = module[construct.operands[0]];
   if (first.op != Op::CompositeExtract) return Id::none;
   const Literals prefix = Literals(first.literals).first(first.literals.size() - 1);
@@ -290,6 +289,7 @@ Id fold_column_insert(Module& module, Id id) {
 
 Id fold_composite(Module& module, Id id) {
   const Instruction& instruction = module[id];
+  if (instruction.operands.empty()) return Id::none;  // HLSL has empty structs.
   const TypeFacts facts = module.facts(instruction.type);
   if (facts.storage_only || module.facts_of_value(instruction.operands[0]).storage_only) return Id::none;
   if (instruction.op == Op::CompositeExtract) return fold_extract(module, id);

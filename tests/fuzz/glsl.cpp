@@ -17,7 +17,7 @@ void try_input(std::string_view bytes) {
   const TokenStream source = preprocessor.text(request, options).tokens;
   if (source.tokens.empty()) return;
 
-  for (size_t stage = 0; stage < std::size(stage_names); ++stage) {
+  for (size_t stage = 0; stage < glsl_stage_names.size(); ++stage) {
     options.stage = static_cast<Stage>(stage);
     const auto compiled = glsl::compile(source, options);
     if (compiled) {

@@ -100,7 +100,7 @@ TEST_CASE("native front end: each stage, feature and extension compiles as by gl
       check_without_running(job);
     }
   }
-  CHECK(stages.size() == std::size(stage_names));
+  CHECK(stages.size() == glsl_stage_names.size());
 }
 
 TEST_CASE("native front end: the example's permutations compile as by glslang") {

@@ -40,7 +40,9 @@ class Dxc(Workshop):
 
     def test_only_an_edit_that_can_change_a_binary_compiles(self):
         axes = "{LIT: bool, QUALITY: [1, 2]}"
-        self.write("baker.yaml", f"target: dxil\nshaders: {{a: {{source: a.frag.hlsl, permutations: {axes}}}}}")
+        self.write(
+            "baker.yaml", f"target: dxil\nshaders: {{a: {{source: a.frag.hlsl, permutations: {axes}}}}}"
+        )
         self.write("a.frag.hlsl", TINTED)
         self.write("tint.hlsli", "float4 spare() { return 7; }\nfloat4 tint() { return 0.5; }\n")
         self.assertEqual(self.bake(), 3)
@@ -87,7 +89,9 @@ Factors constants() { Factors factors = {frame[0][1], 2}; return factors; }
         self.assertIn("a.frag.hlsl:1:18: note: expanded from macro 'SAME'", self.said)
 
     def test_an_error_with_a_function_for_its_place_is_shown(self):
-        self.write("baker.yaml", "target: dxil\ncompiler_args: [-fdisable-loc-tracking]\nshaders: {a: a.geom.hlsl}")
+        self.write(
+            "baker.yaml", "target: dxil\ncompiler_args: [-fdisable-loc-tracking]\nshaders: {a: a.geom.hlsl}"
+        )
         self.write(
             "a.geom.hlsl",
             """struct Vertex { float4 corners[8] : CORNERS; };
@@ -106,8 +110,31 @@ Factors constants() { Factors factors = {frame[0][1], 2}; return factors; }
         self.assertNotIn("OpFunctionCall", self.assembly("b"))
         self.assertEqual(re.findall(r"Op(?:Capability|Extension) (.*)", self.assembly("a")), ["Shader"])
         reflection = self.reflection("a")
-        self.assertEqual([each["name"] for each in reflection["descriptors"]], ["Scene", "albedo", "wrap", "detail"])
+        self.assertEqual(
+            [each["name"] for each in reflection["descriptors"]], ["Scene", "albedo", "wrap", "detail"]
+        )
         self.assertEqual(picked(reflection["inputs"], "type", "location"), [("vec2", 0)])
+
+    def test_a_struct_with_an_empty_base_is_optimized(self):
+        self.write("baker.yaml", "compiler: dxc\nshaders: {a: a.geom.hlsl}")
+        self.write(
+            "a.geom.hlsl",
+            """struct Empty {};
+struct Vertex : Empty { float4 position : SV_Position; };
+[maxvertexcount(1)] void main(point Vertex given[1], inout PointStream<Vertex> stream) {
+  stream.Append(given[0]);
+}""",
+        )
+        self.bake()
+        self.assertIn("OpEmitVertex", self.assembly("a"))
+
+    def test_dxc_legalizes_what_baker_cannot(self):
+        self.write("baker.yaml", "compiler: dxc\nshaders: {a: a.frag.hlsl}")
+        self.write(
+            "a.frag.hlsl", "float4 main(float4 c : C) : SV_Target { return EvaluateAttributeCentroid(c); }"
+        )
+        self.bake()
+        self.assertIn("InterpolateAtCentroid", self.assembly("a"))
 
     def test_options_reach_the_compiler_and_the_key(self):
         self.copy("material.hlsl")
@@ -147,7 +174,9 @@ shaders:
         self.assertIn("SPV_EXT_shader_stencil_export", self.said)
 
     def test_a_mesh_shader_is_inverted(self):
-        self.write("baker.yaml", "compiler: dxc\ntarget: vulkan1.3\ninvert_y: true\nshaders: {a: a.mesh.hlsl}")
+        self.write(
+            "baker.yaml", "compiler: dxc\ntarget: vulkan1.3\ninvert_y: true\nshaders: {a: a.mesh.hlsl}"
+        )
         self.write(
             "a.mesh.hlsl",
             """struct Vertex { float4 position : SV_Position; };
@@ -163,7 +192,9 @@ void main(uint i : SV_GroupIndex, out vertices Vertex corners[3], out indices ui
 
     def test_a_ray_tracing_stage_is_one_entry_and_lib_is_all(self):
         self.copy("rays.hlsl")
-        shaders = "{all: {source: rays.hlsl, stage: lib}, miss: {source: rays.hlsl, stage: rmiss, entry: Miss}}"
+        shaders = (
+            "{all: {source: rays.hlsl, stage: lib}, miss: {source: rays.hlsl, stage: rmiss, entry: Miss}}"
+        )
         for target, extension in [("vulkan1.2", "spv"), ("dxil", "dxil")]:
             self.write("baker.yaml", f"compiler: dxc\ntarget: {target}\nshaders: {shaders}")
             self.bake()
@@ -172,11 +203,15 @@ void main(uint i : SV_GroupIndex, out vertices Vertex corners[3], out indices ui
             self.assertEqual(picked(miss["descriptors"], "name"), [("Sky",)])
             self.assertNotIn(b"Generate", self.read(f"out/miss/0.{extension}"))
             entries = self.reflection("all")["entries"]
-            self.assertEqual(sorted(picked(entries, "entry", "stage")), [("Generate", "rgen"), ("Miss", "rmiss")])
+            self.assertEqual(
+                sorted(picked(entries, "entry", "stage")), [("Generate", "rgen"), ("Miss", "rmiss")]
+            )
             for wrong in ["Mis", "Generate"]:
                 self.edit("baker.yaml", "entry: Miss", "entry: " + wrong)
                 self.bake(status=1)
-                self.assertIn(f"no rmiss entry point {wrong}; it has Generate (rgen), Miss (rmiss)", self.said)
+                self.assertIn(
+                    f"no rmiss entry point {wrong}; it has Generate (rgen), Miss (rmiss)", self.said
+                )
                 self.edit("baker.yaml", "entry: " + wrong, "entry: Miss")
 
     def test_dxil_is_reflected(self):
@@ -202,7 +237,9 @@ void main(uint i : SV_GroupIndex, out vertices Vertex corners[3], out indices ui
             [("view", 0, 64), ("skew", 64, 28), ("gain", 92, 4), ("lights", 96, 32), ("columns", 128, 60)],
         )
         self.assertEqual(picked(structs["Particle"], "offset"), [(0,), (16,), (24,)])
-        self.assertEqual(picked(reflection["inputs"], "name", "type"), [("TEXCOORD0", "vec2"), ("ID0", "uint")])
+        self.assertEqual(
+            picked(reflection["inputs"], "name", "type"), [("TEXCOORD0", "vec2"), ("ID0", "uint")]
+        )
 
 
 class RealDxc(Dxc):
@@ -248,7 +285,9 @@ shaders:
         self.write_all_sources("target: vulkan1.2")
         self.bake()
         pruned = self.binaries()
-        self.edit("baker.yaml", "shaders:", "warnings_as_errors: true\nshaders:")  # So that nothing is pruned.
+        self.edit(
+            "baker.yaml", "shaders:", "warnings_as_errors: true\nshaders:"
+        )  # So that nothing is pruned.
         self.assertEqual(self.bake(), 3)
         self.assertEqual(self.binaries(), pruned)
 

@@ -107,7 +107,7 @@ TEST_CASE("program: messages name the user's files") {
       "Cannot find or open include file \"/Engine/Generated/Material.ush\""));
   project.write("common/depth.hlsli",
                 "#define NAME \"" + project.path("common/base.hlsli") + "\"\n#include NAME\n");
-  CHECK(project.bake_with().err.contains("a macro, which is followed only for glslang"));
+  CHECK(project.bake_with().err.contains("a macro, which baker cannot follow here"));
 }
 
 TEST_CASE("program: one that is missing, fails, crashes or writes nothing is an error that says so") {

@@ -62,7 +62,10 @@ class ShaderMake(Workshop):
         self.assertEqual(set(outputs), {f"post/{stem}.dxil{end}" for stem in stems for end in ["", ".h"]})
         self.assertEqual(
             entries_of(outputs["post/tone.dxil"]),
-            {"CURVE=3 MODE=1": outputs["post/tone_10888D41.dxil"], "CURVE=3 MODE=2": outputs["post/tone_FD16C00B.dxil"]},
+            {
+                "CURVE=3 MODE=1": outputs["post/tone_10888D41.dxil"],
+                "CURVE=3 MODE=2": outputs["post/tone_FD16C00B.dxil"],
+            },
         )
         for stem in stems:
             head, numbers = outputs[f"post/{stem}.dxil.h"].decode().split("[] = {")
@@ -154,7 +157,9 @@ class RealShaderMake(ShaderMake):
         shutil.rmtree(self.folder / "out")
         self.assertEqual(self.make("-b", "--PDB"), (0, 4))
         binaries = b"".join(path.read_bytes() for path in self.folder.glob("out/post/*.dxil"))
-        self.assertEqual([pdb.name.encode() in binaries for pdb in self.folder.glob("out/post/PDB/*")], [True] * 2)
+        self.assertEqual(
+            [pdb.name.encode() in binaries for pdb in self.folder.glob("out/post/PDB/*")], [True] * 2
+        )
 
 
 if __name__ == "__main__":

@@ -35,7 +35,9 @@ class Slangc(Workshop):
         self.assertIn("a.comp.slang:2:47: error: undefined identifier 'missing'", self.said)
 
     def test_a_capability_reaches_the_compiler(self):
-        self.write("a.frag.slang", "float4 main(float4 p : P) : SV_Target { if (p.x > 0) discard; return p; }")
+        self.write(
+            "a.frag.slang", "float4 main(float4 p : P) : SV_Target { if (p.x > 0) discard; return p; }"
+        )
         self.write("baker.yaml", "target: vulkan1.2\nshaders: {a: a.frag.slang}")
         self.bake()
         self.assertIn("OpKill", self.assembly("a"))

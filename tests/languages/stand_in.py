@@ -23,7 +23,9 @@ class Call:
             self.folders["{output folder}"] = str(self.output.parent)
         # A question for the version has no output, and is asked in a folder with other programs' files.
         files = sorted(Path().rglob("*") if self.output else [])
-        sources = [(str(path), path.read_text()) for path in files if path.is_file() and path.parts[0] != "out"]
+        sources = [
+            (str(path), path.read_text()) for path in files if path.is_file() and path.parts[0] != "out"
+        ]
         digest = hashlib.sha256(self.without_folders([words, sources]).encode()).hexdigest()
         self.notes = RECORDED / name / f"{digest[:12]}.json"
         self.binary = self.notes.with_suffix(".bin")
@@ -38,7 +40,9 @@ class Call:
         return text
 
     def record(self, program):
-        done = subprocess.run([program, *self.words], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+        done = subprocess.run(
+            [program, *self.words], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+        )
         notes = {"arguments": " ".join(self.words), "status": done.returncode, "printed": done.stdout}
         if self.depfile and self.depfile.exists():
             notes["depfile"] = self.depfile.read_text()

@@ -188,9 +188,12 @@ TEST_CASE("glslc arguments: those written for a request are read back as that re
     for (std::string& name : sent.backend.lower) name = "all";
     if (pass_names().empty()) sent.backend.skip_passes.clear();
     for (std::string& name : sent.backend.skip_passes) name = pass_names()[0];
-    sent.backend.always_inlines = false;  // It follows `language`, like the next.
+    // These follow the language, the stage and the compiler.
+    sent.backend.always_inlines = sent.backend.is_library = sent.backend.trims_like_dxc = false;
     sent.checks_entry_point = sent.language != Language::spirv_assembly;
     if (!sent.front.shader_model.empty()) sent.front.shader_model = "6.2";
+    if (!sent.front.space_shifts.empty()) sent.front.space_shifts = {{0, 's', 4}, {1, 't', 200}};
+    if (!sent.front.compiler_args.empty()) sent.front.compiler_args = {"-HV", "2018"};
     if (sent.front.version) sent.front.version = {450, "core"};
     if (!sent.front.register_bindings.empty()) sent.front.register_bindings = {"t0", "1", "2"};
     for (ResourceLimit& limit : sent.front.limits) limit = {"MaxLights", -3};

@@ -342,7 +342,7 @@ TEST_CASE("preprocessor: the table of predefined macros agrees with glslang wher
   const std::vector<std::string_view> names = source::known_macro_names();
   for (const std::string number : {"450 ", "450 core", "460 ", "460 core", "310 es", "320 es"}) {
     for (const Target target : {Target::vulkan1_0, Target::vulkan1_3, Target::opengl4_5}) {
-      for (size_t stage = 0; stage < std::size(stage_names); ++stage) {
+      for (size_t stage = 0; stage < glsl_stage_names.size(); ++stage) {
         const CompileOptions options{.stage = static_cast<Stage>(stage), .target = target};
         if (!source::known_macro("VULKAN", number, options)) continue;
         std::string probe = "#version " + number + '\n';

@@ -117,7 +117,7 @@ std::string not_in_stage(const Dialect& dialect) {
 }
 
 bool is_built_in_in_any_stage(Dialect dialect, std::string_view name) {
-  for (size_t stage = 0; stage < std::size(stage_names); ++stage) {
+  for (size_t stage = 0; stage < glsl_stage_names.size(); ++stage) {
     dialect.stage = static_cast<Stage>(stage);
     if (std::ranges::count(built_in_variable_names(dialect), name) != 0) return true;
   }
