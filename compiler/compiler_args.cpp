@@ -16,7 +16,7 @@ struct Refusal {
 };
 
 constexpr Refusal refusals[] = {
-    {"F* M MD MF* o depfile reflection-json dump* ftime-trace* getprivate extractrootsignature save-* "
+    {"F* M MD MF* o depfile reflection-json dump* ftime-trace* getprivate* extractrootsignature save-* "
      "repro-* "
      "extract-repro separate-debug-info* trace-*coverage* *-output",
      "it names an output"},

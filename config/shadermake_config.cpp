@@ -46,6 +46,16 @@ Result<ShaderMakeLine> parse_line(std::string_view text) {
   return line;
 }
 
+/// Each line ends in LF. As in ShaderMake, a run of tabs and spaces is one space, even within quotes.
+std::string with_plain_blanks(std::string_view text) {
+  std::string plain;
+  for (size_t at = 0; at < text.size(); ++at) {
+    const char letter = text[at] == '\t' ? ' ' : text[at] == '\r' ? '\n' : text[at];
+    if (!text.substr(at).starts_with("\r\n") && !(letter == ' ' && plain.ends_with(' '))) plain += letter;
+  }
+  return plain;
+}
+
 class ConfigParser {
  public:
   ConfigParser(const std::string& path, std::span<const std::string> defines)
@@ -56,11 +66,12 @@ class ConfigParser {
       report(Severity::error, "the file is saved as UTF-16, or is not text; save it as UTF-8");
       return std::move(config_);
     }
-    for (const std::string_view raw : split(without_bom(text), '\n')) {
+    const std::string plain = with_plain_blanks(without_bom(text));
+    for (const std::string_view raw : split(plain, '\n')) {
       ++number_;
-      const size_t start = raw.find_first_not_of(" \t\r");
+      const size_t start = raw.find_first_not_of(' ');
       if (start == raw.npos || raw.substr(start).starts_with("//")) continue;
-      const std::string_view line = raw.substr(start, raw.find_last_not_of(" \t\r") + 1 - start);
+      const std::string_view line = raw.substr(start, raw.find_last_not_of(' ') + 1 - start);
       if (line.starts_with('#')) {
         read_directive(split_words(line.substr(0, line.find("//"))));
       } else if (std::ranges::count(conditions_, false) == 0) {

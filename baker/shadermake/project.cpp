@@ -22,6 +22,11 @@ bool has_16bit_types(std::string_view shader_model) {
          std::pair(std::optional(6U), std::optional(2U));
 }
 
+std::optional<Target> target_in(std::string_view word) {
+  constexpr std::string_view flag = "-fspv-target-env=";
+  return word.starts_with(flag) ? parse_name<Target>(target_names, word.substr(flag.size())) : std::nullopt;
+}
+
 class ShaderMaker {
  public:
   ShaderMaker(const Call& call, const config::ShaderMakeLine& line, const config::Project& project)
@@ -139,6 +144,8 @@ class ShaderMaker {
     const std::vector<std::string> words = config::split_words(text);
     for (size_t at = 0; at < words.size(); ++at) {
       const bool is_define = words[at].starts_with("-D");
+      if (const std::optional<Target> target = target_in(words[at]); target && !call_.is_dxil())
+        options_.target = *target;
       if (!is_define && !words[at].starts_with("-I")) {
         // dxc also takes a flag after a slash.
         arguments_.push_back(!compile_.slang && words[at].starts_with('/') && words[at].rfind('/') == 0

@@ -40,15 +40,20 @@ std::string Translation::value_in_dxc(std::string_view name, PredefinedMacros& p
 }
 
 bool Translation::holds_in_dxc(Tokens operand) {
-  std::vector<Token> tested;
-  while (!operand.empty()) {
-    const auto test = tested_header(operand);
-    tested.push_back(
-        test ? context.number(search(test->first, candidates_for(test->first)) ? 1 : 0, operand[0])
-             : operand[0]);
-    operand = operand.subspan(test ? test->second : 1);
-  }
-  return holds_in_c(expander_.expand_operand(tested), context);
+  const auto with_headers_tested = [&](Tokens rest, bool is_expanded) {
+    std::vector<Token> tested;
+    while (!rest.empty()) {
+      const auto test = tested_header(rest);
+      const SourceFile* file = test ? search(test->first, candidates_for(test->first)) : nullptr;
+      if (test && is_expanded) inclusions.push_back({open_files_.back(), nullptr, test->first, file});
+      tested.push_back(test ? context.number(file != nullptr ? 1 : 0, rest[0]) : rest[0]);
+      rest = rest.subspan(test ? test->second : 1);
+    }
+    return tested;
+  };
+  // A name that is written out must not be expanded, and a macro may give further tests.
+  const std::vector<Token> expanded = expander_.expand_operand(with_headers_tested(operand, false));
+  return holds_in_c(with_headers_tested(expanded, true), context);
 }
 
 void Translation::pragma_in_dxc(Tokens operand) {

@@ -65,13 +65,16 @@ const SourceFile* Gatherer::note_use(const SourceFile& file) {
 
 const SourceFile* Gatherer::search(std::string_view header, const SourceFile& includer) {
   const std::vector<std::string> candidates = include_candidates(header, includer, request_);
-  for (const std::string& path : candidates) {
-    if (const SourceFile* file = note_use(files_.included_at(path, header, request_.builtin_files)))
-      return file;
-    if (header.starts_with('"') && !may_escape(header)) distant_headers_.emplace(header);
-  }
-  return nullptr;
+  const SourceFile* file = nullptr;
+  size_t tried = 0;
+  while (file == nullptr && tried < candidates.size())
+    file = note_use(files_.included_at(candidates[tried++], header, request_.builtin_files));
+  const bool is_relative = header.starts_with('"') && !Path(unquoted(header)).is_absolute();
+  if (is_relative && (file == nullptr || tried > 1)) distant_headers_.emplace(header, file);
+  return file;
 }
+
+bool Gatherer::is_whole_source_known() const { return translation_ != nullptr && !translation_->is_declined; }
 
 void Gatherer::copy_found_files() {
   if (translation_ != nullptr) {
@@ -87,10 +90,18 @@ void Gatherer::copy_found_files() {
 
 /// dxc also looks beside the files that have led to an includer. Without our preprocessor, those may be any.
 void Gatherer::search_beside_all_files() {
-  std::set<Path> folders;
-  for (const SourceFile* file : found_) folders.insert(file->folder);
-  for (const std::string& header : distant_headers_) {
-    for (const Path& folder : folders) note_use(files_.included_at(folder / unquoted(header), header, {}));
+  std::map<Path, const SourceFile*> one_in_each_folder;
+  for (const SourceFile* file : found_) one_in_each_folder.emplace(file->folder, file);
+  for (const auto& [header, chosen] : distant_headers_) {
+    for (const auto& [folder, neighbour] : one_in_each_folder) {
+      const std::string path = include_candidates(header, *neighbour, request_).front();
+      const SourceFile* file = note_use(files_.included_at(path, header, {}));
+      // Such a name has been rewritten, so dxc no longer has the choice.
+      if (may_escape(header) && file != nullptr && chosen != nullptr && file->name != chosen->name)
+        return error(request_.path, 0,
+                     fmt::format("{} may be {} or {}; include it by a name without '..' or a backslash",
+                                 header, file->name, chosen->name));
+    }
   }
 }
 
@@ -104,7 +115,8 @@ void Gatherer::copy(const SourceFile& file) {
     if (segment.kind == LineKind::include && !tokens.empty()) {
       follow_include(segment, file, rewriter);
     } else {
-      follow_tokens(tokens, file, rewriter);
+      const bool starts_with_own_name = segment.kind == LineKind::define && !tokens.empty();
+      follow_tokens(tokens.subspan(starts_with_own_name ? 1 : 0), file, rewriter);
     }
   }
   if (rewriter.failed_line != 0)
@@ -119,7 +131,7 @@ void Gatherer::follow_include(const Segment& directive, const SourceFile& includ
   const bool is_macro = tokens[0].kind != TokenKind::header_name;
   // What our preprocessor has found here, provided that it has read the whole source.
   std::vector<const Inclusion*> known;
-  if (translation_ != nullptr && !translation_->is_declined) {
+  if (is_whole_source_known()) {
     for (const Inclusion& each : translation_->inclusions) {
       if (each.directive == &directive && each.includer->name == includer.name) known.push_back(&each);
     }
@@ -140,7 +152,13 @@ void Gatherer::follow_include(const Segment& directive, const SourceFile& includ
   } else if (options_.compiler == Compiler::slangc) {
     has_unknown_import_ = true;
   } else {
-    rewriter.replace(tokens, name_for_missing("(a macro, which baker cannot follow here)"));
+    std::string reason = "a macro, which baker cannot follow here";
+    if (translation_ != nullptr && translation_->is_declined) {
+      const Diagnostic& cause = translation_->context.diagnostics.back();
+      reason += fmt::format(", since line {} of {} needs the preprocessor of dxc", cause.line,
+                            Path(cause.file).filename());
+    }
+    rewriter.replace(tokens, name_for_missing('(' + reason + ')'));
   }
 }
 
@@ -155,17 +173,32 @@ void Gatherer::follow(Tokens tokens, std::string_view header, const SourceFile* 
 }
 
 void Gatherer::follow_tokens(Tokens tokens, const SourceFile& file, SourceRewriter& rewriter) {
-  for (size_t at = 0; at + 1 < tokens.size(); ++at) {
+  for (size_t at = 0; at < tokens.size(); ++at) {
     const Tokens rest = tokens.subspan(at + 1);
-    if (options_.compiler == Compiler::slangc && starts_import(tokens[at]))
-      follow_import(rest, file, rewriter);
-    if (!tokens[at].is("__has_include") || rest.size() < 2) continue;
-    if (rest[1].kind == TokenKind::string)
-      follow(rest.subspan(1, 1), rest[1].text(), search(rest[1].text(), file), file, rewriter);
-    std::string angled;
-    for (size_t part = 1; rest[1].is('<') && part < rest.size() && !angled.ends_with('>'); ++part)
-      angled += rest[part].text();
-    if (angled.ends_with('>')) search(angled, file);
+    if (options_.compiler == Compiler::slangc && starts_import(tokens[at])) {
+      has_unknown_import_ |= rest.empty();
+      if (!rest.empty()) follow_import(rest, file, rewriter);
+    }
+    if (tokens[at].is("__has_include") && rest.size() > 1 && rest[0].is('('))
+      follow_test(rest.subspan(1), file, rewriter);
+  }
+}
+
+/// Of a `__has_include`. A file that was not copied would count as absent, with no error.
+void Gatherer::follow_test(Tokens operand, const SourceFile& file, SourceRewriter& rewriter) {
+  if (operand[0].kind == TokenKind::string)
+    return follow(operand.first(1), operand[0].text(), search(operand[0].text(), file), file, rewriter);
+  std::string angled;
+  for (size_t at = 0; operand[0].is('<') && at < operand.size() && !angled.ends_with('>'); ++at)
+    angled += operand[at].text();
+  const auto is_lost = [](const Inclusion& each) {
+    return each.directive == nullptr && may_escape(each.header);
+  };
+  if (angled.ends_with('>')) {
+    search(angled, file);
+  } else if (!is_whole_source_known() || std::ranges::any_of(translation_->inclusions, is_lost)) {
+    error(file.name, operand[0].line,
+          "baker cannot follow a macro in __has_include here; write the file's name");
   }
 }
 

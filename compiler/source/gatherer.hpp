@@ -4,6 +4,7 @@
 // name that could escape that folder is rewritten.
 #pragma once
 
+#include <map>
 #include <set>
 #include <unordered_set>
 
@@ -32,6 +33,8 @@ class Gatherer {
   void follow(Tokens tokens, std::string_view header, const SourceFile* file, const SourceFile& includer,
               SourceRewriter& rewriter);
   void follow_tokens(Tokens tokens, const SourceFile& file, SourceRewriter& rewriter);
+  void follow_test(Tokens operand, const SourceFile& file, SourceRewriter& rewriter);
+  bool is_whole_source_known() const;
   void search_beside_all_files();
   void add_include_dir(const Path& folder);
   void add_defines();
@@ -48,8 +51,9 @@ class Gatherer {
   const Translation* translation_;  ///< Only for dxc.
   std::unordered_set<const SourceFile*> seen_;
   std::vector<const SourceFile*> found_;
-  size_t copied_ = 0;                      ///< How many of `found_`.
-  std::set<std::string> distant_headers_;  ///< In quotes, and not beside their includers.
+  size_t copied_ = 0;  ///< How many of `found_`.
+  /// Those in quotes that are not beside their includers, and what the include folders have for each.
+  std::map<std::string, const SourceFile*> distant_headers_;
   std::set<std::string_view> imported_words_;
   std::set<std::string_view> macro_names_;
   bool has_unknown_import_ = false;

@@ -7,12 +7,12 @@
 
 namespace baker::source {
 
-/// One execution of an `#include`.
+/// One execution of an `#include`, or of a `__has_include` that a macro has a part in.
 struct Inclusion {
   const SourceFile* includer = nullptr;
-  const Segment* directive = nullptr;
-  std::string header;                ///< With its quotes or angle brackets.
-  const SourceFile* file = nullptr;  ///< Null if it is missing.
+  const Segment* directive = nullptr;  ///< Null for the latter.
+  std::string header;                  ///< With its quotes or angle brackets.
+  const SourceFile* file = nullptr;    ///< Null if it is missing.
 };
 
 /// The results are filled up to the first error. Tokens point into this object and into `files`.

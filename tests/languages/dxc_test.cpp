@@ -56,6 +56,7 @@ TEST_CASE("compiler_args: no word names an output, a plug-in, a program or a fil
     CHECK(objection_to_compiler_args(words).empty());
   for (const auto& [words, reason] : {std::pair(Words{"-Fo", "x"}, "an output"),
                                       {{"-Fhx.h"}, "an output"},
+                                      {{"-getprivatex"}, "an output"},
                                       {{"-MF", "x"}, "an output"},
                                       {{"--depfile", "x"}, "an output"},
                                       {{"-external", "x.dll"}, "a plug-in"},

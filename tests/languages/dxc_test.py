@@ -38,6 +38,31 @@ class Dxc(Workshop):
         self.assertEqual(tokens(ours), tokens(self.read("theirs").decode()))
         self.assertEqual(tokens(ours)[:3], ["outer", "sibling", "wide_arithmetic"])
 
+    def test_a_header_is_found_as_dxc_finds_it_or_the_compile_fails(self):
+        self.write("baker.yaml", "compiler: dxc\ninclude_dirs: [lib]\nshaders: {a: a.frag.hlsl}")
+        main = "float4 main() : SV_Target { return VALUE; }\n"
+        left_to_dxc = "#ifdef __FILE__\n#endif\n"
+        self.write("near/value.hlsli", "#define VALUE 5\n")
+        self.write("lib/near/value.hlsli", "#define VALUE 6\n")
+        self.write("deep/inner.hlsli", '#include "near\\value.hlsli"\n')
+        tests = (
+            '#define HAS(name) __has_include(name)\n#if HAS("near/value.hlsli")\n#define VALUE 5\n#endif\n'
+        )
+        for start, refusal in [
+            (tests, "cannot follow a macro in __has_include here"),
+            ('#include "deep/inner.hlsli"\n', "may be near/value.hlsli or lib/near/value.hlsli"),
+            (
+                '#define NAME "near/value.hlsli"\n#include NAME\n',
+                "line 1 of a.frag.hlsl needs the preprocessor",
+            ),
+        ]:
+            self.write("a.frag.hlsl", start + main)
+            self.bake()
+            self.assertIn("%float_5", self.assembly("a"))
+            self.write("a.frag.hlsl", left_to_dxc + start + main)
+            self.bake(status=1)
+            self.assertIn(refusal, self.said)
+
     def test_only_an_edit_that_can_change_a_binary_compiles(self):
         axes = "{LIT: bool, QUALITY: [1, 2]}"
         self.write(

@@ -128,10 +128,14 @@ class ShaderMake(Workshop):
             self.assertIn(message, self.said)
         self.assertEqual(self.outputs(), {})
 
-    def test_a_config_as_notepad_saves_it_gives_the_same(self):
+    def test_a_config_as_other_editors_save_it_gives_the_same(self):
         self.make("-B")
-        self.write("shaders/all.cfg", "\ufeff" + CONFIG.replace("\n", "\r\n").replace(" -T", "\t-T"))
-        self.assertEqual(self.make("-B"), (0, 0))
+        first = self.outputs()
+        for ending in ["\r\n", "\r"]:
+            shutil.rmtree(self.folder / "out")
+            self.write("shaders/all.cfg", "\ufeff" + CONFIG.replace("\n", ending).replace(" -T", "\t -T"))
+            self.assertEqual(self.make("-B"), (0, 1))
+            self.assertEqual(self.outputs(), first)
 
     def test_init_makes_a_manifest_with_the_same_binaries(self):
         self.make("-B")
@@ -148,7 +152,8 @@ class RealShaderMake(ShaderMake):
     def test_spirv_has_the_register_shifts_of_shadermake(self):
         self.copy("material.hlsl")
         self.write("shaders/all.cfg", "../material.hlsl -T ps\n")
-        self.make("-b", "-p", "SPIRV", "--flatten", "--tRegShift", "7")
+        later_target = ["--vulkanVersion", "1.1", "-X", "-fspv-target-env=vulkan1.3"]
+        self.make("-b", "-p", "SPIRV", "--flatten", "--tRegShift", "7", *later_target)
         assembly = self.run_program("spirv-dis", "out/material.spirv").stdout
         self.assertEqual(sorted(map(int, re.findall(r"Binding (\d+)", assembly))), [8, 8, 103, 300])
 

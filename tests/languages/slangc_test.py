@@ -28,6 +28,13 @@ class Slangc(Workshop):
             self.write("lib/unused.slang", imports)
             self.assertEqual(self.bake(), 0)
 
+    def test_a_macro_may_stand_for_the_word_import(self):
+        self.write("baker.yaml", "shaders: {a: a.comp.slang}")
+        self.write("a.comp.slang", "#define USE import\nUSE lights;\n" + COMPUTE % "count()")
+        self.write("lights.slang", "uint count() { return 7; }\n")
+        self.bake()
+        self.assertIn("%uint_7", self.assembly("a"))
+
     def test_a_message_has_its_place_and_names_the_culprit(self):
         self.write("baker.yaml", "shaders: {a: a.comp.slang}")
         self.write("a.comp.slang", COMPUTE % "missing")

@@ -194,10 +194,14 @@ TEST_CASE("glslc arguments: those written for a request are read back as that re
     if (!sent.front.shader_model.empty()) sent.front.shader_model = "6.2";
     if (!sent.front.space_shifts.empty()) sent.front.space_shifts = {{0, 's', 4}, {1, 't', 200}};
     if (!sent.front.compiler_args.empty()) sent.front.compiler_args = {"-HV", "2018"};
+    for (std::string& name : sent.front.spirv_extensions) name = "KHR";
+    for (std::string& name : sent.front.slang_capabilities) name = "spvRayQueryKHR";
     if (sent.front.version) sent.front.version = {450, "core"};
     if (!sent.front.register_bindings.empty()) sent.front.register_bindings = {"t0", "1", "2"};
     for (ResourceLimit& limit : sent.front.limits) limit = {"MaxLights", -3};
-    const glslc::Call call = glslc::parse_call(glslc::arguments_for(request, sent, specialization)).value();
+    const Result<glslc::Call> parsed = glslc::parse_call(glslc::arguments_for(request, sent, specialization));
+    if (!parsed) FAIL(parsed.error().message);
+    const glslc::Call& call = *parsed;
     CHECK(call.settings.options_for(call.inputs.at(0), call.inputs[0].stage.value()) == sent);
     CHECK(call.settings.specialization == specialization);
     CHECK(call.inputs[0].path == "./-odd name");
