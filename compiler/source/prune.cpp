@@ -5,10 +5,10 @@
 #include "compiler/source/prune.hpp"
 
 #include <algorithm>
-#include <array>
+#include <variant>
 
+#include "compiler/source/function_reach.hpp"
 #include "compiler/source/lexer.hpp"
-#include "compiler/source/name_table.hpp"
 
 namespace baker::source {
 namespace {
@@ -46,16 +46,6 @@ bool has_hidden_effects(Tokens tokens) {
 
 bool is_precision(const Token& token) { return token.is("highp") || token.is("mediump") || token.is("lowp"); }
 
-/// By a token's first character. Only punctuation starts with a bracket.
-constexpr std::array<int8_t, 256> nesting_changes = [] {
-  std::array<int8_t, 256> changes{};
-  changes['('] = changes['['] = changes['{'] = 1;
-  changes[')'] = changes[']'] = changes['}'] = -1;
-  return changes;
-}();
-
-int nesting_change(const Token& token) { return nesting_changes[static_cast<uint8_t>(*token.start)]; }
-
 class Pruner {
  public:
   explicit Pruner(Tokens tokens) : tokens_(tokens) {}
@@ -67,39 +57,19 @@ class Pruner {
       const Token* declared =
           declaration.back().is(';') ? function_name(declaration.first(declaration.size() - 1)) : nullptr;
       for (const Token& token : declaration) {
-        if (&token != declared) reach(token);
+        if (&token != declared) reach_.reach(token);
       }
     }
-    for (const Function& function : functions_) {
-      if (function.name->is("main")) reach(*function.name);
+    reach_.reach(lex_token("main"));
+    follow_calls();
+    for (const FunctionReach::Function& function : reach_.functions()) {
+      if (!reach_.is_reached(function) && has_effect(function.tokens)) reach_.reach(*function.name);
     }
     follow_calls();
-    for (const Function& function : functions_) {
-      if (!names_.find(*function.name)->reached && has_effect(function.tokens)) reach(*function.name);
-    }
-    follow_calls();
-    std::vector<TokenRange> dead;
-    for (const Function& function : functions_) {
-      if (names_.find(*function.name)->reached) continue;
-      const auto begin = static_cast<uint32_t>(function.tokens.data() - tokens_.data());
-      dead.push_back({begin, begin + static_cast<uint32_t>(function.tokens.size())});
-    }
-    return dead;
+    return reach_.unreached(tokens_);
   }
 
  private:
-  struct Function {
-    Tokens tokens;
-    const Token* name;
-    uint32_t earlier_overload;  ///< Counted from 1; 0 for none.
-  };
-
-  struct Name {
-    uint32_t last_overload = 0;  ///< Counted from 1; 0 for none.
-    bool reached = false;
-    bool unsized_array = false;
-  };
-
   /// Sorts the tokens into functions and declarations. Says whether their brackets balance.
   bool split() {
     size_t start = 0;
@@ -121,9 +91,7 @@ class Pruner {
 
   void add(Tokens item, const Token* function) {
     if (!function) return declarations_.push_back(item);
-    uint32_t& last_overload = names_[*function].last_overload;
-    functions_.push_back({item, function, last_overload});
-    last_overload = static_cast<uint32_t>(functions_.size());
+    reach_.add(item, *function);
   }
 
   /// The name in `head`, if that is exactly a return type, a name and a list of parameters.
@@ -179,38 +147,24 @@ class Pruner {
       const bool initialized_or_type = next < statement.size() && !statement[next].is(';') &&
                                        !statement[next].is(',') &&
                                        statement[next].kind != TokenKind::directive;
-      if (!initialized_or_type) names_[statement[index]].unsized_array = true;
+      if (!initialized_or_type) unsized_arrays_[statement[index]] = {};
     }
   }
 
   bool has_effect(Tokens function) {
     return std::ranges::any_of(function, [&](const Token& token) {
-      const Name* name = names_.find(token);
-      return token.effectful || token.kind == TokenKind::directive || (name && name->unsized_array);
+      return token.effectful || token.kind == TokenKind::directive || unsized_arrays_.find(token) != nullptr;
     });
   }
 
-  void reach(const Token& token) {
-    Name* name = names_.find(token);
-    if (!name || std::exchange(name->reached, true)) return;
-    for (uint32_t number = name->last_overload; number; number = functions_[number - 1].earlier_overload) {
-      pending_.push_back(functions_[number - 1].tokens);
-    }
-  }
-
   void follow_calls() {
-    while (!pending_.empty()) {
-      const Tokens function = pending_.back();
-      pending_.pop_back();
-      for (const Token& token : function) reach(token);
-    }
+    reach_.visit_reached([&](const Token& token) { reach_.reach(token); });
   }
 
   Tokens tokens_;
-  std::vector<Function> functions_;
   std::vector<Tokens> declarations_;
-  std::vector<Tokens> pending_;
-  NameTable<Name> names_;
+  FunctionReach reach_;
+  NameTable<std::monostate> unsized_arrays_;
 };
 
 }  // namespace

@@ -8,8 +8,8 @@
 
 #include <algorithm>
 
+#include "compiler/source/function_reach.hpp"
 #include "compiler/source/lexer.hpp"
-#include "compiler/source/name_table.hpp"
 
 namespace baker::source {
 namespace {
@@ -18,11 +18,6 @@ namespace {
 constexpr std::string_view other_heads[] = {"=",      "struct",   "class",     "interface",    "enum",
                                             "union",  "cbuffer",  "tbuffer",   "typedef",      "operator",
                                             "export", "register", "technique", "sampler_state"};
-
-int nesting_change(const Token& token) {
-  if (token.is('(') || token.is('[') || token.is('{')) return 1;
-  return token.is(')') || token.is(']') || token.is('}') ? -1 : 0;
-}
 
 /// The name in `head`, if that is attributes, a return type, a name, parameters and perhaps a semantic.
 const Token* function_name(Tokens head) {
@@ -49,36 +44,17 @@ class HlslPruner {
 
   std::vector<TokenRange> find_dead(const Token& entry) {
     if (!split()) return {};
-    reach(entry);
-    while (!pending_.empty()) {
-      const Tokens kept = pending_.back();
-      pending_.pop_back();
-      for (const Token& token : kept) {
-        const bool may_be_name = token.kind == TokenKind::string && token.size > 2;
-        reach(may_be_name ? lex_token(token.text().substr(1, token.size - 2)) : token);
-      }
-    }
-    std::vector<TokenRange> dead;
-    for (const Function& function : functions_) {
-      if (names_.find(*function.name)->is_reached) continue;
-      const auto begin = static_cast<uint32_t>(function.tokens.data() - tokens_.data());
-      dead.push_back({begin, begin + static_cast<uint32_t>(function.tokens.size())});
-    }
-    return dead;
+    const auto reach_named = [&](const Token& token) {
+      const bool may_be_name = token.kind == TokenKind::string && token.size > 2;
+      reach_.reach(may_be_name ? lex_token(token.text().substr(1, token.size - 2)) : token);
+    };
+    reach_.reach(entry);
+    for (const Tokens item : always_kept_) std::ranges::for_each(item, reach_named);
+    reach_.visit_reached(reach_named);
+    return reach_.unreached(tokens_);
   }
 
  private:
-  struct Function {
-    Tokens tokens;
-    const Token* name;
-    uint32_t earlier_overload;  ///< Counted from 1; 0 for none.
-  };
-
-  struct Name {
-    uint32_t last_overload = 0;  ///< Counted from 1; 0 for none.
-    bool is_reached = false;
-  };
-
   /// Sorts the tokens, inside namespaces too, into functions and declarations. Says whether their brackets
   /// balance.
   bool split() {
@@ -109,23 +85,13 @@ class HlslPruner {
     const auto is_pragma = [](const Token& token) {
       return token.kind == TokenKind::directive || token.is("_Pragma");
     };
-    if (!function || std::ranges::any_of(item, is_pragma)) return pending_.push_back(item);
-    uint32_t& last_overload = names_[*function].last_overload;
-    functions_.push_back({item, function, last_overload});
-    last_overload = static_cast<uint32_t>(functions_.size());
-  }
-
-  void reach(const Token& token) {
-    Name* name = names_.find(token);
-    if (!name || std::exchange(name->is_reached, true)) return;
-    for (uint32_t number = name->last_overload; number; number = functions_[number - 1].earlier_overload)
-      pending_.push_back(functions_[number - 1].tokens);
+    if (!function || std::ranges::any_of(item, is_pragma)) return always_kept_.push_back(item);
+    reach_.add(item, *function);
   }
 
   Tokens tokens_;
-  std::vector<Function> functions_;
-  std::vector<Tokens> pending_;  ///< What stays, and has not been searched for names yet.
-  NameTable<Name> names_;
+  std::vector<Tokens> always_kept_;  ///< Declarations, and functions with a pragma.
+  FunctionReach reach_;
 };
 
 }  // namespace
