@@ -11,8 +11,8 @@ namespace baker {
 /// The library stays loaded until the process ends.
 class SharedLibrary {
  public:
-  /// Builds the file name as the system does: "curl" and 4 give libcurl.so.4 on Linux. Windows lacks this,
-  /// since our own libraries are linked into the program there.
+  /// Builds the file name as the system does: "curl" and 4 give libcurl.so.4 on Linux. It is not defined on
+  /// Windows, where baker links its dependencies statically.
   static Result<SharedLibrary> load(std::string_view name, int abi_version);
   /// `path` is absolute.
   static Result<SharedLibrary> load_file(const Path& path);

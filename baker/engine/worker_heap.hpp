@@ -4,7 +4,7 @@
 
 namespace baker::engine {
 
-/// For a process that has one thread and will never have another. Calling it again does nothing.
+/// For a process that has one thread and will never have another. It also undoes `leave_worker_heap`.
 void use_worker_heap();
 /// Has malloc serve again, for a library of the user's, which may pass to `free` what it got from `new`.
 void leave_worker_heap();

@@ -18,7 +18,8 @@ bool may_need_passes(std::string_view word) {
 }
 
 bool needs_pass_of_dxc(std::span<const uint32_t> words) {
-  // The numbers of GLSL.std.450's InterpolateAtCentroid and InterpolateAtOffset.
+  // GLSL.std.450's instructions 76 to 78 are InterpolateAtCentroid, InterpolateAtSample and
+  // InterpolateAtOffset, which HLSL's `EvaluateAttribute*` becomes.
   constexpr uint32_t first_interpolation = 76, last_interpolation = 78;
   switch (ir::opcode_of(words)) {
     // The critical section of a rasterizer-ordered view is still to be placed.

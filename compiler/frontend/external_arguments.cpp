@@ -50,7 +50,8 @@ class CommandLine {
       add(options_.backend.optimize == Optimize::none ? "-Od" : "-O3");
       add_if(options_.backend.debug, "-Qembed_debug");
       add_if(front.pdb && !options_.backend.debug, "-Zi");
-      // The PDB is named after a hash of the code, so an edit that leaves the code alone keeps the binary.
+      // The binary holds its PDB's name. -Zsb makes that a hash of the compiled code and not of the source,
+      // so an edit to a comment does not change the binary.
       add_if(front.pdb, "-Zsb", "-Fd", std::string(pdb_folder) + '/');
       add_if(!task.only_export.empty(), "-exports", task.only_export);
     } else {
@@ -138,7 +139,7 @@ class CommandLine {
       add(fmt::format("-fvk-{}-shift", kind), std::to_string(shift), std::to_string(space));
     if (const std::optional<BufferLayout> layout = options_.front.buffer_layout)
       add(fmt::format("-fvk-use-{}-layout", name_of(*layout)));
-    // dxc refuses the flag for a stage that writes no position.
+    // dxc refuses -fvk-invert-y in a stage that cannot write SV_Position, such as a pixel shader.
     constexpr Stage with_position[] = {Stage::vert, Stage::tese, Stage::geom, Stage::mesh, Stage::lib};
     add_if(options_.front.invert_y && std::ranges::count(with_position, options_.stage) != 0,
            "-fvk-invert-y");

@@ -1,5 +1,5 @@
-// Asks the engine what it would compile. These calls are the most likely to differ between releases:
-// docs/unreal.md says where each comes from.
+// Asks the engine what it would compile. The engine functions that this calls are the likeliest to differ
+// between its releases. docs/unreal.md lists the documentation or plugin that each was taken from.
 #pragma once
 
 #include "manifest.hpp"
