@@ -217,6 +217,7 @@ struct Watcher::State {
   const Handle port{::CreateIoCompletionPort(INVALID_HANDLE_VALUE, nullptr, 0, 0)};
   std::mutex mutex;
   std::map<Path, std::unique_ptr<FolderWatch>> watches;
+  std::map<Path, uint64_t> subfolder_inodes;
   std::map<FolderWatch*, std::unique_ptr<FolderWatch>>
       closing;  ///< Each stays until its read has been cancelled.
 };
@@ -252,8 +253,15 @@ Result<bool> Watcher::watch(const WatchList& list) {
     }
   }
   for (auto& [folder, watch] : before) state_->close(std::move(watch));
-  // Wine follows a subtree only into the folders that have been opened since the watch began.
-  for (const Path& each : plan.subfolders) win32::open_existing(each, FILE_READ_ATTRIBUTES);
+  // Wine follows a subtree only into the folders that have been opened since the watch began. So a folder
+  // that is opened for the first time counts as newly watched.
+  std::map<Path, uint64_t> opened;
+  for (const Path& each : plan.subfolders) {
+    if (!win32::open_existing(each, FILE_READ_ATTRIBUTES)) continue;
+    const uint64_t inode = opened[each] = stamp_of_folder(each).value_or(FileStamp()).inode;
+    if (grew && state_->subfolder_inodes[each] != inode) grew = true;
+  }
+  state_->subfolder_inodes = std::move(opened);
   return grew;
 }
 
