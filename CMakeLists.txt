@@ -22,6 +22,7 @@ set(BAKER_SANITIZERS "" CACHE STRING "Value for -fsanitize=, such as address,und
 include(cmake/Settings.cmake)
 include(cmake/DelayLoad.cmake)
 include(cmake/Toolchain.cmake)
+include(cmake/SpirvCross.cmake)
 
 add_subdirectory(support)
 add_subdirectory(config)

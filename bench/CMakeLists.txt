@@ -1,7 +1,4 @@
-# Measuring programs. They use the tests' harness, and are left out where their libraries are missing.
-find_package(spirv_cross_core CONFIG QUIET)
-if(spirv_cross_core_FOUND)
-  add_executable(radv-statistics radv/interface.cpp radv/main.cpp)
-  target_link_libraries(radv-statistics PRIVATE baker_support baker_test_shaders spirv-cross-core)
-  target_compile_options(radv-statistics PRIVATE -O0)
-endif()
+# Measuring programs. They use the tests' harness.
+add_executable(radv-statistics radv/interface.cpp radv/main.cpp)
+target_link_libraries(radv-statistics PRIVATE baker_support baker_test_shaders spirv-cross-core)
+target_compile_options(radv-statistics PRIVATE -O0)

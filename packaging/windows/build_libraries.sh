@@ -5,48 +5,9 @@
 set -euo pipefail
 
 prefix=$1 glslang_version=$2
-toolchain_file=$(realpath "$(dirname "$0")/../../cmake/mingw-w64.cmake")
-work=$prefix/work
-jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
-release=$(. /etc/os-release && echo "${VERSION_CODENAME:-sid}")
-
-die() { echo "$*" >&2 && exit 1; }
-
-# The lists of source packages are kept apart from the system's, so this needs no root and changes nothing.
-apt_options=(-o "Dir::Etc::SourceList=$work/sources.list" -o Dir::Etc::SourceParts=/dev/null
-             -o "Dir::State::Lists=$work/lists" -o "Dir::Cache=$work/cache" -o Acquire::Retries=3)
-
-load_package_lists() {
-  local mirror suite
-  [[ -e $work/lists/loaded ]] && return
-  # shellcheck disable=SC2016
-  mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' "Release: $release" | sed -n 1p)
-  [[ -n $mirror ]] || die "apt knows no mirror of Debian $release, whose source packages the build for Windows needs"
-  mkdir -p "$work/lists/partial" "$work/cache"
-  for suite in $(printf '%s\n' "$release" trixie testing | sort -u); do
-    echo "deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $suite main"
-  done >"$work/sources.list"
-  # The build can do without testing. Any other missing list fails its first download.
-  apt-get "${apt_options[@]}" update -q || return 0
-  touch "$work/lists/loaded"
-}
-
-# download PACKAGE SUITE leaves the suite's latest sources in the working folder.
-download() {
-  local version
-  version=$(apt-cache "${apt_options[@]}" madison "$1" | awk -v list="$2/main" '$6 == list && $NF == "Sources" { print $3 }' |
-    sort -V | tail -n 1)
-  apt-get "${apt_options[@]}" source -q --only-source "$1=$version"
-}
-
-# unpack PACKAGE SUITE enters its sources.
-unpack() {
-  load_package_lists
-  rm -rf "${work:?}/$1" && mkdir -p "$work/$1" && cd "$work/$1"
-  download "$1" "$2"
-  cd ./*/
-  install -D -m 644 debian/copyright "$prefix/share/licenses/$1.txt"
-}
+packaging=$(realpath "$(dirname "$0")/..")
+toolchain_file=$packaging/../cmake/mingw-w64.cmake
+. "$packaging/debian_sources.sh"
 
 # configure SOURCES OPTION...
 configure() {
@@ -68,11 +29,7 @@ choose_khronos_suite() {
   echo $suite >"$prefix/khronos-suite"
 }
 
-# Debian's patches make these use the system's libraries.
-unpack_khronos() {
-  apt_options+=(-o "DPkg::Source-Options=-x --no-check --skip-patches")
-  unpack "$1" "$(<"$prefix/khronos-suite")"
-}
+unpack_khronos() { unpack_unpatched "$1" "$(<"$prefix/khronos-suite")"; }
 
 # These have no code of their own to compile, so the system's headers serve.
 build_headers() {
@@ -156,10 +113,14 @@ build_glslang() {
     -DENABLE_SPVREMAPPER=OFF
 }
 
+build_spirv_cross() {
+  "$packaging/build_spirv_cross.sh" "$prefix" --toolchain "$toolchain_file" "-DBAKER_WINDOWS_PREFIX=$prefix"
+}
+
 mkdir -p "$prefix/built" "$prefix/lib"
 exec 9>"$prefix/built/lock" && flock 9  # Another checkout may be building the same prefix.
 [[ -e $prefix/khronos-suite ]] || (choose_khronos_suite)
-for library in headers glslang spirv_headers spirv_tools fmt yaml_cpp zstd sqlite openssl curl; do
+for library in headers glslang spirv_headers spirv_tools spirv_cross fmt yaml_cpp zstd sqlite openssl curl; do
   [[ -e $prefix/built/$library ]] && continue
   echo "== $library, at ${SECONDS} s"
   ("build_$library")
