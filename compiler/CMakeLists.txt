@@ -9,7 +9,11 @@ add_library(baker_compiler STATIC
 baker_uses_glslang(frontend/glslang.cpp)
 target_link_libraries(baker_compiler
   PUBLIC baker_option_table baker_support
-  PRIVATE glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits ${spirv_tools_library})
+  PRIVATE glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits ${spirv_tools_library}
+          ${spirv_cross_libraries})
+if(spirv_cross_float_formatter)
+  set_source_files_properties(translate/cross_compiler.cpp PROPERTIES COMPILE_DEFINITIONS BAKER_HAS_FLOAT_FORMATTER)
+endif()
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 get_target_property(spirv_include_folders SPIRV-Headers::SPIRV-Headers INTERFACE_INCLUDE_DIRECTORIES)

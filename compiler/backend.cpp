@@ -89,7 +89,7 @@ std::unexpected<BackendFailure> internal_failure(std::string message) {
 Attempt make_binary(ir::Pipeline pipeline, const Specialization& specialization,
                     const BackendOptions& options, const ir::DeclaredNames* names) {
   try {
-    Result<Words> words = pipeline.finish(specialization);
+    Result<Words> words = pipeline.finish(specialization, names);
     if (!words) return std::unexpected(BackendFailure{words.error().message});
     const ir::Layouts layouts = specialization.empty() ? ir::Layouts::unchanged : ir::Layouts::resized;
     const Result<void> valid =

@@ -22,6 +22,9 @@ class Module;
 
 using Words = std::vector<uint32_t>;
 
+enum class KeepNames : uint8_t { none, of_interface };
+inline constexpr std::string_view keep_names_names[] = {"none", "interface"};
+
 /// Everything that decides the back end's bytes. All of it belongs in a cache key.
 struct BackendOptions {
   Optimize optimize = Optimize::performance;
@@ -38,6 +41,7 @@ struct BackendOptions {
   /// Do what dxc's own optimizer does: drop the inputs that nothing reads, and the capabilities that dxc
   /// declares in advance.
   bool trims_like_dxc = false;
+  KeepNames keep_names = KeepNames::none;  ///< In optimized code without debug information.
 
   bool operator==(const BackendOptions&) const = default;
 };

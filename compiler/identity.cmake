@@ -8,6 +8,8 @@
 # With BAKER_PORTABLE_IDENTITY, environment.yml takes the place of the libraries, so that builds for different systems
 # share their results. Line endings do not count, since a checkout on Windows may have others.
 #
+# SPIRV-Cross is hashed apart, into spirv_cross_hash.inc, since only translations depend on it.
+#
 # The includes are followed on every run, so there is no list to keep up to date. They are not followed into a header
 # that is implemented for each operating system, such as files.hpp or process.hpp: a result is the same on every
 # system, so it cannot depend on that code.
@@ -49,6 +51,15 @@ if(CMAKE_SCRIPT_MODE_FILE)
   endforeach()
   string(SHA256 hash ${hashes})
   file(CONFIGURE OUTPUT ${OUTPUT} CONTENT "\"${hash}\"\n")  # Leaves an unchanged file alone.
+
+  set(hashes)
+  foreach(input IN LISTS SPIRV_CROSS_FILES)
+    file(SHA256 ${input} hash)
+    string(APPEND hashes ${hash})
+  endforeach()
+  if(SPIRV_CROSS_OUTPUT)
+    file(CONFIGURE OUTPUT ${SPIRV_CROSS_OUTPUT} CONTENT "\"${hashes}\"\n")
+  endif()
   return()
 endif()
 
@@ -70,11 +81,13 @@ set_source_files_properties(identity.cpp PROPERTIES
   COMPILE_DEFINITIONS BAKER_PORTABLE_IDENTITY=$<IF:$<BOOL:${BAKER_PORTABLE_IDENTITY}>,true,false>)
 
 set(build_hash_file ${PROJECT_BINARY_DIR}/generated/compiler/build_hash.inc)
+set(spirv_cross_hash_file ${PROJECT_BINARY_DIR}/generated/compiler/spirv_cross_hash.inc)
 add_custom_command(
-  OUTPUT ${build_hash_file}
+  OUTPUT ${build_hash_file} ${spirv_cross_hash_file}
   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} "-DTOOLCHAIN_FILES=${toolchain_files}"
+          "-DSPIRV_CROSS_FILES=${spirv_cross_identity_files}" -DSPIRV_CROSS_OUTPUT=${spirv_cross_hash_file}
           -DOUTPUT=${build_hash_file} -P ${CMAKE_CURRENT_LIST_FILE}
-  DEPENDS ${identity_sources} ${toolchain_files} ${CMAKE_CURRENT_LIST_FILE}
+  DEPENDS ${identity_sources} ${toolchain_files} ${spirv_cross_identity_files} ${CMAKE_CURRENT_LIST_FILE}
   COMMENT "Hashing the compiler's sources"
   VERBATIM)
-target_sources(baker_compiler PRIVATE ${build_hash_file})
+target_sources(baker_compiler PRIVATE ${build_hash_file} ${spirv_cross_hash_file})

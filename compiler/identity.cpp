@@ -29,4 +29,12 @@ const Hash& native_identity_hash() {
   return hash;
 }
 
+const Hash& translator_identity_hash() {
+  constexpr std::string_view spirv_cross =
+#include "compiler/spirv_cross_hash.inc"
+      ;
+  static const Hash hash = hash_bytes(serialize(native_identity_hash(), std::string(spirv_cross)));
+  return hash;
+}
+
 }  // namespace baker

@@ -26,4 +26,7 @@ const Hash& compiler_identity_hash();
 /// For results that glslang has no part in. In a portable build it lacks glslang's version.
 const Hash& native_identity_hash();
 
+/// For translations: that, and the SPIRV-Cross that is linked in.
+const Hash& translator_identity_hash();
+
 }  // namespace baker

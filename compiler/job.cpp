@@ -6,7 +6,6 @@
 #include "compiler/frontend/front_end.hpp"
 #include "compiler/reflect/reflection_json.hpp"
 #include "compiler/source/predefined.hpp"
-#include "compiler/translate/formats.hpp"
 #include "support/serialize.hpp"
 
 namespace baker {
@@ -35,8 +34,8 @@ JobResult run(const CompileJob& job) { return result_of(job, run_compile(job)); 
 
 JobResult run(const TranslateJob& job) {
   const auto start = std::chrono::steady_clock::now();
-  Result<std::vector<Artifact>> artifacts = translate(job.format, job.inputs);
-  if (!artifacts) return {.diagnostics = {{.message = artifacts.error().message}}};
+  auto artifacts = translate(job);
+  if (!artifacts) return {.diagnostics = std::move(artifacts.error())};
   return {
       .outputs = {JobOutput{std::move(*artifacts)}},
       .times = {.back_end = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count()}};
@@ -92,7 +91,9 @@ std::optional<JobResult> run_job_natively(const Job& job) {
 bool may_load_dxc(const Job& job) {
   const auto* compile = std::get_if<CompileJob>(&job);
   const auto* probe = std::get_if<MacroProbe>(&job);
+  const auto* translation = std::get_if<TranslateJob>(&job);
   return (compile != nullptr && compile->options.compiler == Compiler::dxc) ||
+         (translation != nullptr && translation->dxc) ||
          (probe != nullptr && probe->options.compiler == Compiler::dxc);
 }
 

@@ -4,15 +4,10 @@
 #include <variant>
 
 #include "compiler/compile.hpp"
+#include "compiler/translate/translate_job.hpp"
 #include "support/artifact.hpp"
 
 namespace baker {
-
-/// Turns the artifacts of a compile into another of the formats in translate/formats.hpp.
-struct TranslateJob {
-  std::string format;
-  std::vector<Artifact> inputs;
-};
 
 /// Asks glslang or dxc for the value of one of its predefined macros. The answer is the job's one artifact.
 struct MacroProbe {

@@ -21,6 +21,11 @@ auto& member_of(auto& options, T BackendOptions::* member) {
 }
 
 template <class T>
+auto& member_of(auto& options, T TranslateOptions::* member) {
+  return options.translate.*member;
+}
+
+template <class T>
 concept Optional = std::same_as<T, std::optional<typename T::value_type>>;
 
 template <class T>

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "compiler/backend.hpp"
+#include "compiler/translate/options.hpp"
 #include "support/diagnostic.hpp"
 #include "support/shader_kinds.hpp"
 
@@ -126,9 +127,11 @@ struct CompileOptions {
   Compiler compiler = Compiler::glslang;
   FrontEndOptions front;
   bool checks_entry_point = true;  ///< That a SPIR-V source has the stage and the entry above.
-  /// Any other format is a step of its own, so the engine resets this before it makes a compile's key.
+  /// Any other format is a step of its own, so the engine resets this and `translate` before it makes a
+  /// compile's key.
   FormatId format = FormatId::spirv;
   FrontEndChoice front_end = FrontEndChoice::automatic;
+  TranslateOptions translate;
 
   bool is_external() const { return compiler != Compiler::glslang && !is_spirv(language); }
   /// Whether `front_end` has an effect.

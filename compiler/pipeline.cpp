@@ -9,6 +9,7 @@
 #include "compiler/lower/lower.hpp"
 #include "compiler/optimize/bind_constants.hpp"
 #include "compiler/optimize/pass_order.hpp"
+#include "compiler/spirv/interface_names.hpp"
 #include "compiler/spirv/text.hpp"
 #include "compiler/spirv/writer.hpp"
 
@@ -169,7 +170,7 @@ void Pipeline::schedule() {
   if (observer_.peak_live_values) observer_.peak_live_values(before, peak_of_module(module_));
 }
 
-Result<Words> Pipeline::finish(const Specialization& specialization) {
+Result<Words> Pipeline::finish(const Specialization& specialization, const DeclaredNames* names) {
   if (const Result<void> bound = bind(specialization); !bound) return failure_of(bound);
   if (const std::optional<Diagnostic> error = legalize()) {
     if (error->line == 0) return fail("{}", error->message);
@@ -191,6 +192,7 @@ Result<Words> Pipeline::finish(const Specialization& specialization) {
     if (options_.always_inlines) runner.run(Phase::drop_unused_globals);
   }
   if (restructures_ && options_.validate) check_handles_are_local(module_);
+  if (names != nullptr && options_.keep_names == KeepNames::of_interface) name_interface(module_, *names);
   return write_module(module_);
 }
 

@@ -22,8 +22,8 @@ class Pipeline {
   /// line if the module has them.
   std::optional<Diagnostic> legalize();
   /// Binds, legalizes and runs the rest. An error is the user's: a bad value, a resource that cannot be
-  /// legalized, or a lowering that cannot apply.
-  Result<Words> finish(const Specialization& specialization);
+  /// legalized, or a lowering that cannot apply. `names` are for `keep_names`.
+  Result<Words> finish(const Specialization& specialization, const DeclaredNames* names = nullptr);
   /// After `finish`, what the words were written from.
   Module release() && { return std::move(module_); }
 

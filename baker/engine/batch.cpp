@@ -85,7 +85,8 @@ class Batch {
     const bool is_bulk = groups.size() > 1 && context_.scheduler.priority() != Priority::interactive;
     for_each(groups.size(), [&](size_t at) {
       if (is_bulk && context_.store.cache != nullptr) context_.store.cache->wait_for_room();
-      const Span traced = span("compile", groups[at].members.front()->item);
+      const PendingStep& leader = *groups[at].members.front();
+      const Span traced = span(leader.step->verb(), leader.item);
       if (run_group(groups[at], context_, delivery_)) ++front_end_runs_;
     });
   }

@@ -33,6 +33,7 @@ bool Delivery::deliver(PendingStep& pending, const StepResult& result) {
   outcome.seconds += result.seconds;
   if (!result.fell_back_on.empty()) outcome.fell_back_on = result.fell_back_on;
   if (next) {
+    outcomes_[pending.item].entries = outcome.entries;  // For a batch that ends before the next step does.
     requeue({pending.item, std::move(next), false, pending.holds_inputs, std::move(loaded), std::nullopt,
              std::move(outcome), std::move(messages)});
     return true;

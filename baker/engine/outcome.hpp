@@ -62,6 +62,7 @@ struct Counts {
   uint64_t unoptimized = 0;
   uint64_t not_checkable = 0;  ///< Of those that failed.
   uint64_t fell_back = 0;      ///< Of the runs of a front end, those that `auto` left to glslang.
+  uint64_t translated = 0;     ///< Runs of a translation.
 };
 
 }  // namespace baker::engine

@@ -37,6 +37,9 @@ class Step {
 
   const StepPlan& plan() const { return plan_; }
 
+  /// What its job is called in a trace.
+  virtual const char* verb() const { return "compile"; }
+
   /// A job for the steps with this one's job key. Each of them with a result of its own then adds its output.
   virtual Job make_job(std::vector<Artifact> inputs) const = 0;
   virtual void add_output(Job& /*job*/) const {}

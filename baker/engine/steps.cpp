@@ -35,6 +35,7 @@ SourceRequest CompileStep::request() const {
 CompileOptions CompileStep::compile_options() const {
   CompileOptions options = *source_.options;
   options.format = FormatId::spirv;
+  options.translate = {};
   if (!options.chooses_front_end()) options.front_end = FrontEndChoice::automatic;
   return options;
 }
@@ -49,8 +50,8 @@ void CompileStep::add_output(Job& job) const {
 }
 
 std::unique_ptr<Step> CompileStep::after_success(const std::vector<ArtifactRef>& result) const {
-  if (source_.options->format == FormatId::spirv) return nullptr;
-  return std::make_unique<TranslateStep>(code_format(*source_.options), result, plan_.is_shareable);
+  if (code_format(*source_.options) == result.front().format) return nullptr;
+  return std::make_unique<TranslateStep>(*source_.options, source_.dxc.get(), result, plan_.is_shareable);
 }
 
 std::unique_ptr<Step> CompileStep::after_errors() const {
@@ -70,12 +71,35 @@ std::vector<AnnotatedDiagnostic> CompileStep::annotate(
   return source_.preprocessor->annotate(request(), compile_options(), diagnostics, native_errors);
 }
 
-TranslateStep::TranslateStep(std::string_view format, std::vector<ArtifactRef> inputs, bool is_shareable)
-    : format_(format) {
-  const Hash key = hash_bytes(
-      serialize(native_identity_hash(), compiler_identity().spirv_tools, format_, inputs, is_shareable));
-  plan_ = {
-      .shared = {key, key}, .exact = {key, key}, .inputs = std::move(inputs), .is_shareable = is_shareable};
+TranslateStep::TranslateStep(const CompileOptions& options, const ExternalCompiler* dxc,
+                             std::vector<ArtifactRef> inputs, bool is_shareable)
+    : job_{.format = std::string(code_format(options)),
+           .options = options.translate,
+           .language = options.language,
+           .shifts = {options.front.bases, options.front.space_shifts}} {
+  if (dxc != nullptr && translates_with_dxc(options)) {
+    job_.dxc = {input_for(*dxc), options.backend.optimize != Optimize::none, options.backend.debug,
+                options.front.pdb};
+    plan_.diagnostics = diagnostics_about(*dxc);
+    plan_.is_cacheable = !dxc->unidentified;
+    plan_.cost = 1;  // dxc takes longer than any other translation.
+  }
+  plan_.is_shareable = is_shareable && !options.front.pdb;
+  // The version of SPIRV-Tools decides how SPIR-V assembly is printed.
+  const std::string tools = job_.format == spirv_assembly_format ? compiler_identity().spirv_tools : "";
+  const Hash key = hash_bytes(serialize(translator_identity_hash(), tools, job_, inputs, plan_.is_shareable));
+  plan_.shared = plan_.exact = {key, key};
+  plan_.inputs = std::move(inputs);
+}
+
+Job TranslateStep::make_job(std::vector<Artifact> inputs) const {
+  TranslateJob job = job_;
+  job.inputs = std::move(inputs);
+  return job;
+}
+
+bool translates_with_dxc(const CompileOptions& options) {
+  return options.format == format_id(dxil_format) && options.target != Target::dxil;
 }
 
 std::string_view code_format(const CompileOptions& options) {

@@ -18,7 +18,8 @@ class CompileStep : public Step {
     bool may_prune = true;
     /// Leaves the messages as glslang gave them, which is what glslc prints.
     bool keeps_glslang_text = false;
-    bool is_retry = false;  ///< It is the step that `after_errors` gave.
+    bool is_retry = false;                        ///< It is the step that `after_errors` gave.
+    std::shared_ptr<const ExternalCompiler> dxc;  ///< Needed where `translates_with_dxc` is true.
   };
 
   explicit CompileStep(Source source);
@@ -47,15 +48,18 @@ class CompileStep : public Step {
 /// Its key is made from the hashes of its inputs, so an edit that leaves the SPIR-V alone translates nothing.
 class TranslateStep : public Step {
  public:
-  TranslateStep(std::string_view format, std::vector<ArtifactRef> inputs, bool is_shareable);
+  TranslateStep(const CompileOptions& options, const ExternalCompiler* dxc, std::vector<ArtifactRef> inputs,
+                bool is_shareable);
 
-  Job make_job(std::vector<Artifact> inputs) const override {
-    return TranslateJob{format_, std::move(inputs)};
-  }
+  const char* verb() const override { return "translate"; }
+  Job make_job(std::vector<Artifact> inputs) const override;
 
  private:
-  std::string format_;
+  TranslateJob job_;  ///< Without its inputs.
 };
+
+/// Whether the options ask for DXIL by way of SPIR-V.
+bool translates_with_dxc(const CompileOptions& options);
 
 /// The format of the code that a permutation with these options ends as.
 std::string_view code_format(const CompileOptions& options);

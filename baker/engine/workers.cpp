@@ -54,20 +54,18 @@ void serve_if_worker(int count, char** arguments) {
   is_program_replaced();  // The first call notes which file it is.
 }
 
-bool Workers::postpones(const Job& job) {
-  return remote_ != nullptr && runs_front_end(job) && remote_->postpones(std::get<CompileJob>(job));
-}
+bool Workers::postpones(const Job& job) { return remote_ != nullptr && remote_->postpones(job); }
 
 JobOutcome Workers::run(const Job& job, const Scheduler& scheduler) {
-  if (!runs_front_end(job)) return run_locally(job, scheduler);
-  ++front_end_runs_;
+  if (std::holds_alternative<MacroProbe>(job)) return run_locally(job, scheduler);
+  ++(runs_front_end(job) ? front_end_runs_ : translations_);
   JobOutcome outcome;
-  if (Result<JobResult> result; remote_ != nullptr && remote_->run(std::get<CompileJob>(job), result)) {
+  if (Result<JobResult> result; remote_ != nullptr && remote_->run(job, result)) {
     outcome =
         result ? JobOutcome(std::move(*result)) : failure(DiagnosticKind::crash, result.error().message);
   } else {
     outcome = run_locally(job, scheduler);
-    if (trace_ != nullptr && outcome) add_to_trace(outcome->times);
+    if (trace_ != nullptr && outcome && runs_front_end(job)) add_to_trace(outcome->times);
   }
   if (outcome && outcome->fell_back()) ++fall_backs_;
   return outcome;

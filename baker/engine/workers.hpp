@@ -28,14 +28,14 @@ enum class ServerStart : bool {
   fork_if_safe,
 };
 
-/// Workers on other machines, such as a farm's. They get only compiles. Any thread may call them.
+/// Workers on other machines, such as a farm's. They get compiles and translations. Any thread may call them.
 class RemoteWorkers {
  public:
   virtual ~RemoteWorkers() = default;
   /// Asked first. True takes the job away for later, and leaves its permutations unfinished.
-  virtual bool postpones(const CompileJob& job) = 0;
+  virtual bool postpones(const Job& job) = 0;
   /// False leaves the job to the local workers.
-  virtual bool run(const CompileJob& job, Result<JobResult>& result) = 0;
+  virtual bool run(const Job& job, Result<JobResult>& result) = 0;
 };
 
 /// The error says that the worker crashed, or that none could be started.
@@ -58,6 +58,7 @@ class Workers {
   uint64_t front_end_runs() const { return front_end_runs_; }
   /// How many of those `auto` left to glslang.
   uint64_t fall_backs() const { return fall_backs_; }
+  uint64_t translations() const { return translations_; }
 
  private:
   struct Worker {
@@ -84,6 +85,7 @@ class Workers {
   Trace* const trace_;
   std::atomic<uint64_t> front_end_runs_ = 0;
   std::atomic<uint64_t> fall_backs_ = 0;
+  std::atomic<uint64_t> translations_ = 0;
   /// Taken before `mutex_` by jobs that need glslang's tables, so that only they wait while those are built.
   std::mutex tables_mutex_;
   std::mutex mutex_;

@@ -15,8 +15,8 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 /// More passes follow the first because a job that fails is run again with its unpruned source, and one with
-/// warnings is run again for each set of line numbers.
-constexpr int max_passes = 4;
+/// warnings is run again for each set of line numbers. Translations follow their compiles.
+constexpr int max_passes = 5;
 constexpr int max_empty_arrays = 3;
 /// Jobs come back in nearly the order in which they went out.
 constexpr size_t max_loaded_shards = 4;
@@ -30,6 +30,12 @@ double estimated_seconds(const CompileJob& job) {
   const size_t bytes = job.source.code.size() + job.source.tokens.tokens.size() * bytes_per_token;
   return 0.002 + 4e-7 * static_cast<double>(bytes * job.specializations.size());
 }
+
+double estimated_seconds(const TranslateJob& job) {
+  return (job.dxc ? 0.1 : 0.001) + 2e-7 * static_cast<double>(job.inputs.front().bytes.size());
+}
+
+double estimated_seconds(const MacroProbe& /*job*/) { return 0; }
 
 }  // namespace
 
@@ -58,12 +64,12 @@ Farm::~Farm() {
   if (is_finished_ || staging_.shards_with_results().empty()) remove_tree(staging_.folder());
 }
 
-bool Farm::postpones(const CompileJob& job) {
+bool Farm::postpones(const Job& job) {
   const Hash name = job_name(job);
   const std::scoped_lock lock(mutex_);
   if (!is_planning_ || locations_.contains(name)) return false;
   open_shard_.push_back(job);
-  open_shard_seconds_ += estimated_seconds(job);
+  open_shard_seconds_ += std::visit([](const auto& each) { return estimated_seconds(each); }, job);
   if (open_shard_seconds_ >= options_.shard_seconds) close_shard();
   return true;
 }
@@ -72,13 +78,14 @@ void Farm::close_shard() {
   if (open_shard_.empty()) return;
   const Result<std::string> name = random_token();
   const Result<void> written = name ? staging_.write_jobs(*name, open_shard_) : failure_of(name);
-  if (written) closed_shards_.push_back({*name, open_shard_.size()});
+  const auto compiles = static_cast<size_t>(std::ranges::count_if(open_shard_, runs_front_end));
+  if (written) closed_shards_.push_back({*name, open_shard_.size(), compiles});
   if (!written) staging_error_ = written.error();
   open_shard_.clear();
   open_shard_seconds_ = 0;
 }
 
-bool Farm::run(const CompileJob& job, Result<JobResult>& result) {
+bool Farm::run(const Job& job, Result<JobResult>& result) {
   const Hash name = job_name(job);
   const std::scoped_lock lock(mutex_);
   const auto place = locations_.find(name);
@@ -119,7 +126,7 @@ Result<void> Farm::compile(engine::Engine& engine, const config::Project& projec
 }
 
 Result<void> Farm::run_on_nodes(std::vector<StagedShard> shards, const Monitor& monitor) {
-  uint64_t total = compiled_;
+  uint64_t total = jobs_done_;
   for (const StagedShard& shard : shards) total += shard.jobs;
   for (int empty_arrays = 0; !shards.empty() && !monitor.scheduler.is_cancelled();) {
     if (empty_arrays == max_empty_arrays)
@@ -135,7 +142,11 @@ Result<void> Farm::run_on_nodes(std::vector<StagedShard> shards, const Monitor& 
 /// Returns when `open` is empty or the array has ended.
 Result<void> Farm::run_array(std::vector<StagedShard>& open, uint64_t total, const Monitor& monitor) {
   std::vector<std::string> names;
-  for (const StagedShard& shard : open) names.push_back(shard.name);
+  size_t compiles = 0;
+  for (const StagedShard& shard : open) {
+    names.push_back(shard.name);
+    compiles += shard.compiles;
+  }
   const Result<std::string> plan = random_token();
   if (const Result<void> written = plan ? staging_.write_plan(*plan, names) : failure_of(plan); !written)
     return written;
@@ -150,7 +161,10 @@ Result<void> Farm::run_array(std::vector<StagedShard>& open, uint64_t total, con
       .sbatch_flags = options_.sbatch_flags};
   const Result<JobArray> array = JobArray::submit(spec);
   if (!array) return failure_of(array);
-  options_.say(fmt::format("{} has {} compiles in {} tasks", array->name(), total - compiled_, spec.tasks));
+  const uint64_t translations = total - jobs_done_ - compiles;
+  options_.say(fmt::format("{} has {} compiles{} in {} tasks", array->name(), compiles,
+                           translations != 0 ? fmt::format(" and {} translations", translations) : "",
+                           spec.tasks));
 
   QueueDeadline deadline(array->name(), options_.queue_timeout, options_.say);
   const Clock::time_point start = Clock::now();
@@ -168,10 +182,11 @@ Result<void> Farm::run_array(std::vector<StagedShard>& open, uint64_t total, con
     const std::vector<std::string> done = staging_.shards_with_results();
     const size_t arrived = std::erase_if(open, [&](const StagedShard& shard) {
       const bool is_in = std::ranges::binary_search(done, shard.name) && index_results(shard.name);
-      compiled_ += is_in ? shard.jobs : 0;
+      jobs_done_ += is_in ? shard.jobs : 0;
+      compiled_ += is_in ? shard.compiles : 0;
       return is_in;
     });
-    monitor.show_progress(compiled_, total);
+    monitor.show_progress(jobs_done_, total);
     if (arrived != 0) deadline.restart();
     if (arrived == 0 && !in_time) return in_time;
   }

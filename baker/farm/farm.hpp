@@ -43,18 +43,20 @@ class Farm : public engine::RemoteWorkers {
   Result<void> compile(engine::Engine& engine, const config::Project& project,
                        const std::vector<engine::Selection>& shaders, const Monitor& monitor);
 
-  /// Jobs that the nodes ran in this run.
+  /// The jobs of each kind that the nodes ran in this run.
   uint64_t compiled() const { return compiled_; }
+  uint64_t translated() const { return jobs_done_ - compiled_; }
   /// Once the bake is over, its results need not be kept for another run.
   void mark_finished() { is_finished_ = true; }
 
-  bool postpones(const CompileJob& job) override;
-  bool run(const CompileJob& job, Result<JobResult>& result) override;
+  bool postpones(const Job& job) override;
+  bool run(const Job& job, Result<JobResult>& result) override;
 
  private:
   struct StagedShard {
     std::string name;
     size_t jobs = 0;
+    size_t compiles = 0;  ///< The other jobs are translations.
   };
 
   void close_shard();
@@ -68,12 +70,13 @@ class Farm : public engine::RemoteWorkers {
   const Staging staging_;
   std::unique_ptr<FolderLock> lock_;
   bool is_finished_ = false;
+  uint64_t jobs_done_ = 0;
   uint64_t compiled_ = 0;
   std::vector<std::string> excluded_nodes_;
 
   std::mutex mutex_;
   bool is_planning_ = false;
-  std::vector<CompileJob> open_shard_;
+  std::vector<Job> open_shard_;
   double open_shard_seconds_ = 0;
   std::vector<StagedShard> closed_shards_;
   std::optional<Error> staging_error_;

@@ -37,13 +37,15 @@ Result<Value> read(const Path& path) {
 
 }  // namespace
 
-Hash job_name(const CompileJob& job) { return hash_bytes(serialize(compiler_identity_hash(), job)); }
+Hash job_name(const Job& job) {
+  return hash_bytes(serialize(compiler_identity_hash(), translator_identity_hash(), job));
+}
 
-Result<void> Staging::write_jobs(const std::string& shard, const std::vector<CompileJob>& jobs) const {
+Result<void> Staging::write_jobs(const std::string& shard, const std::vector<Job>& jobs) const {
   return write(path_of(shard, ".jobs"), jobs);
 }
-Result<std::vector<CompileJob>> Staging::read_jobs(const std::string& shard) const {
-  return read<std::vector<CompileJob>>(path_of(shard, ".jobs"));
+Result<std::vector<Job>> Staging::read_jobs(const std::string& shard) const {
+  return read<std::vector<Job>>(path_of(shard, ".jobs"));
 }
 Result<void> Staging::write_results(const std::string& shard,
                                     const std::vector<StagedResult>& results) const {

@@ -16,7 +16,7 @@ struct StagedResult {
   Result<JobResult> result;
 };
 
-Hash job_name(const CompileJob& job);
+Hash job_name(const Job& job);
 
 /// A node whose toolchain differs from the submitter's, and how.
 struct NodeRefusal {
@@ -30,8 +30,8 @@ class Staging {
 
   const Path& folder() const { return folder_; }
 
-  Result<void> write_jobs(const std::string& shard, const std::vector<CompileJob>& jobs) const;
-  Result<std::vector<CompileJob>> read_jobs(const std::string& shard) const;
+  Result<void> write_jobs(const std::string& shard, const std::vector<Job>& jobs) const;
+  Result<std::vector<Job>> read_jobs(const std::string& shard) const;
   Result<void> write_results(const std::string& shard, const std::vector<StagedResult>& results) const;
   Result<std::vector<StagedResult>> read_results(const std::string& shard) const;
   bool has_results(const std::string& shard) const;

@@ -20,18 +20,28 @@ Result<void> refuse(const Staging& staging, const std::string& reason) {
   return fail("{}", reason);
 }
 
-bool has_compiler_for(const CompileJob& job) {
-  if (!job.source.external) return true;
-  const Result<Hash> identity = find_compiler(job.options.compiler)->identity;
-  return identity && *identity == job.source.external->identity;
+/// The external compiler that the job needs, if this node has another build of it or none.
+std::optional<Compiler> missing_compiler(const Job& job) {
+  const auto unless_here = [](Compiler compiler, const ExternalInput& wanted) {
+    const Result<Hash> identity = find_compiler(compiler)->identity;
+    return identity && *identity == wanted.identity ? std::nullopt : std::optional(compiler);
+  };
+  if (const auto* compile = std::get_if<CompileJob>(&job); compile != nullptr && compile->source.external)
+    return unless_here(compile->options.compiler, *compile->source.external);
+  if (const auto* translation = std::get_if<TranslateJob>(&job); translation != nullptr && translation->dxc)
+    return unless_here(Compiler::dxc, translation->dxc->compiler);
+  return std::nullopt;
 }
 
 Result<void> run_shard(const Staging& staging, const std::string& shard, engine::Workers& workers) {
-  const Result<std::vector<CompileJob>> jobs = staging.read_jobs(shard);
+  const Result<std::vector<Job>> jobs = staging.read_jobs(shard);
   if (!jobs) return failure_of(jobs);
-  if (const auto lacking = std::ranges::find_if_not(*jobs, has_compiler_for); lacking != jobs->end())
-    return refuse(staging, fmt::format("it has another {}, or none", name_of(lacking->options.compiler)));
-  const auto run = [&](const CompileJob& job) -> Result<JobResult> {
+  for (const Job& job : *jobs) {
+    if (const std::optional<Compiler> missing = missing_compiler(job))
+      return refuse(staging, fmt::format("it has another {}, or none", name_of(*missing)));
+  }
+
+  const auto run = [&](const Job& job) -> Result<JobResult> {
     engine::JobOutcome ran = workers.run(job, engine::Scheduler());
     return ran ? Result<JobResult>(std::move(*ran)) : fail("{}", ran.error().message);
   };
@@ -47,7 +57,8 @@ Result<void> run_shard(const Staging& staging, const std::string& shard, engine:
 }  // namespace
 
 std::string toolchain_name() {
-  return fmt::format("glslang {} in build {}", compiler_identity().glslang, compiler_identity_hash().hex());
+  const Hash build = hash_bytes(compiler_identity_hash().hex() + translator_identity_hash().hex());
+  return fmt::format("glslang {} in build {}", compiler_identity().glslang, build.hex());
 }
 
 Result<void> run_task(const TaskArguments& task) {

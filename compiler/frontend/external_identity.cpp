@@ -193,6 +193,21 @@ ExternalCompiler ask_for_version(Installation& installation, const char* flag) {
 
 }  // namespace
 
+ExternalInput input_for(const ExternalCompiler& compiler) {
+  return {.identity = compiler.identity.value_or(Hash()), .is_cacheable = !compiler.unidentified};
+}
+
+std::vector<Diagnostic> diagnostics_about(const ExternalCompiler& compiler) {
+  if (!compiler.identity) {
+    return {{.message = compiler.identity.error().message,
+             .kind = compiler.path.empty() ? DiagnosticKind::other : DiagnosticKind::environment}};
+  }
+  if (!compiler.unidentified) return {};
+  return {{.severity = Severity::warning,
+           .message = compiler.unidentified->message +
+                      ", so baker cannot tell which compiler it is, and caches nothing"}};
+}
+
 const char* variable_for(Compiler compiler) { return traits_of(compiler).variable; }
 
 Path locate_compiler(Compiler compiler) { return find_on_path(command_name(compiler)).value_or(""); }

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "compiler/options.hpp"
+#include "compiler/source_text.hpp"
 #include "support/file_stamp.hpp"
 #include "support/hash.hpp"
 #include "support/result.hpp"
@@ -34,6 +35,12 @@ struct ExternalCompiler {
   /// For a dxc that can be called in process: the libraries that the program would load, dxcompiler last.
   std::vector<Path> loadable_libraries;
 };
+
+/// Names the compiler in a job.
+ExternalInput input_for(const ExternalCompiler& compiler);
+
+/// An error if it cannot be used, or a warning if nothing that it makes can be cached.
+std::vector<Diagnostic> diagnostics_about(const ExternalCompiler& compiler);
 
 /// As "BAKER_DXC".
 const char* variable_for(Compiler compiler);

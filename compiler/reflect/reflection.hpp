@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "support/hash.hpp"
@@ -85,6 +86,44 @@ struct Reflection {
     bool operator==(const Constant&) const = default;
   };
 
+  /// Where another API finds a resource.
+  struct NativeBinding {
+    /// "descriptor", "push_constants", or one that the translation has added: "buffer_sizes" or
+    /// "workgroup_count".
+    std::string source;
+    Number set;  ///< Of a descriptor, like the binding.
+    Number binding;
+    Number sampler_set;  ///< In OpenGL, of the separate sampler that the texture is combined with.
+    Number sampler_binding;
+    std::string name;  ///< In the translated code.
+    std::string kind;  ///< The table that the slot is in, such as "texture", "t" or "uniform_block".
+    Number slot;       ///< Empty for OpenGL's plain uniforms.
+    Number space;
+    uint32_t count = 1;  ///< Zero when unbounded.
+
+    bool has_resource_of(const NativeBinding& other) const {
+      return source == other.source && set == other.set && binding == other.binding &&
+             sampler_set == other.sampler_set && sampler_binding == other.sampler_binding;
+    }
+    /// Whether the two take a slot in common.
+    bool overlaps(const NativeBinding& other) const {
+      if (!slot || !other.slot || kind != other.kind || space != other.space) return false;
+      const auto& [first, second] = *slot <= *other.slot ? std::tie(*this, other) : std::tie(other, *this);
+      return first.count == 0 || second.slot < first.slot.value_or(0) + first.count;
+    }
+    bool operator==(const NativeBinding&) const = default;
+  };
+
+  /// What a translation adds.
+  struct Native {
+    std::string format;
+    std::string version;
+    std::string entry;
+    std::vector<NativeBinding> bindings;
+
+    bool operator==(const Native&) const = default;
+  };
+
   Hash layout;  ///< Changes when a descriptor, a push constant or a member of their blocks does.
   Stage stage = Stage::vert;
   std::string entry;
@@ -104,6 +143,7 @@ struct Reflection {
   bool dxil = false;
   std::string pdb_name;             ///< The file name by which a debugger looks for the PDB.
   std::vector<Reflection> entries;  ///< Of a library, whose own resources are those of all of them together.
+  std::optional<Native> native;
 
   bool operator==(const Reflection&) const = default;
 };

@@ -70,6 +70,26 @@ void describe(auto& json, Is<Reflection::Constant> auto& constant) {
   json.default_value(constant.default_value);
 }
 
+void describe(auto& json, Is<Reflection::NativeBinding> auto& binding) {
+  json.required("source", binding.source);
+  json.optional("set", binding.set);
+  json.optional("binding", binding.binding);
+  json.optional("sampler_set", binding.sampler_set);
+  json.optional("sampler_binding", binding.sampler_binding);
+  json.required("name", binding.name);
+  json.required("kind", binding.kind);
+  json.optional("slot", binding.slot);
+  json.optional("space", binding.space);
+  json.required("count", binding.count);
+}
+
+void describe(auto& json, Is<Reflection::Native> auto& native) {
+  json.required("format", native.format);
+  json.required("version", native.version);
+  json.required("entry", native.entry);
+  json.required("bindings", native.bindings);
+}
+
 void describe(auto& json, Is<Reflection> auto& reflection) {
   json.required("layout", reflection.layout);
   json.required("stage", reflection.stage);
@@ -91,6 +111,7 @@ void describe(auto& json, Is<Reflection> auto& reflection) {
   json.optional("dxil", reflection.dxil);
   json.optional("pdb_name", reflection.pdb_name);
   json.optional("entries", reflection.entries);
+  json.optional("native", reflection.native);
 }
 
 /// Counts the members that `ObjectPrinter` will add, because growing an ordered object copies its members.

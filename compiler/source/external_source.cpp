@@ -3,25 +3,13 @@
 
 namespace baker::source {
 
-ExternalInput input_for(const ExternalCompiler& compiler) {
-  return {.identity = compiler.identity.value_or(Hash()), .is_cacheable = !compiler.unidentified};
-}
-
 ExternalInput add_compiler(SourceSummary& summary, const SourceRequest& request,
                            const CompileOptions& options, FileSet& files) {
   summary.compiler = files.external_compiler(options.compiler);
   const ExternalCompiler& compiler = *summary.compiler;
-  if (!compiler.identity) {
-    summary.diagnostics.push_back(
-        {.file = request.path,
-         .message = compiler.identity.error().message,
-         .kind = compiler.path.empty() ? DiagnosticKind::other : DiagnosticKind::environment});
-  } else if (compiler.unidentified) {
-    summary.diagnostics.push_back(
-        {.severity = Severity::warning,
-         .file = request.path,
-         .message = compiler.unidentified->message +
-                    ", so baker cannot tell which compiler it is, and caches nothing"});
+  for (Diagnostic& each : diagnostics_about(compiler)) {
+    each.file = request.path;
+    summary.diagnostics.push_back(std::move(each));
   }
   return input_for(compiler);
 }

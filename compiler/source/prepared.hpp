@@ -21,10 +21,8 @@ Prepared prepare_spirv(const SourceRequest& request, FileSet& files);
 Prepared prepare_external(const SourceRequest& request, const CompileOptions& options, FileSet& files,
                           const Translation* translation = nullptr);
 
-/// Names the compiler, and no files.
-ExternalInput input_for(const ExternalCompiler& compiler);
-/// The same for the options' compiler. It also goes into the summary, with a message if it is missing or
-/// unidentified.
+/// Names the options' compiler, and no files. It also goes into the summary, with a message if it is missing
+/// or unidentified.
 ExternalInput add_compiler(SourceSummary& summary, const SourceRequest& request,
                            const CompileOptions& options, FileSet& files);
 

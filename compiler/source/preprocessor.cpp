@@ -217,8 +217,7 @@ std::shared_ptr<const SourceSummary> Preprocessor::summarize(const SourceRequest
 SourceText Preprocessor::text(const SourceRequest& request, const CompileOptions& options) {
   const auto source_with = [&](TokenStream tokens) {
     SourceText text{.name = tokens.files[0], .tokens = std::move(tokens)};
-    if (options.is_external())
-      text.external = source::input_for(*shared_->files.external_compiler(options.compiler));
+    if (options.is_external()) text.external = input_for(*shared_->files.external_compiler(options.compiler));
     return text;
   };
   const auto known = shared_->runs.find(request, options);

@@ -183,8 +183,9 @@ TEST_CASE("glslc arguments: those written for a request are read back as that re
   CompileOptions options;
   const auto round_trip = [&] {
     CompileOptions sent = options;
-    sent.format = FormatId::spirv;  // It is not an option of the compile.
-    sent.backend.target.reset();    // It follows `target`.
+    sent.format = FormatId::spirv;  // These two are not options of the compile.
+    sent.translate = {};
+    sent.backend.target.reset();  // It follows `target`.
     for (std::string& name : sent.backend.lower) name = "all";
     if (pass_names().empty()) sent.backend.skip_passes.clear();
     for (std::string& name : sent.backend.skip_passes) name = pass_names()[0];
