@@ -5,7 +5,9 @@ add_library(baker_config STATIC
   permutations.cpp
   project.cpp
   read_axes.cpp
+  read_backends.cpp
   read_groups.cpp
+  read_only_rule.cpp
   read_options.cpp
   read_shaders.cpp
   reader.cpp

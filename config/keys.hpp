@@ -6,15 +6,16 @@
 namespace baker::config {
 
 /// The options that config/ interprets itself. They and those of `LoadSettings::options` are allowed at the
-/// top, in a shader, in an override and in a profile.
+/// top, in a shader, in an override, in a backend and in a profile.
 inline constexpr std::string_view project_option_keys[] = {"target", "compiler", "include_dirs", "mounts",
                                                            "defines"};
 
-inline constexpr std::string_view manifest_keys[] = {"version", "shaders", "groups", "profiles"};
+inline constexpr std::string_view manifest_keys[] = {"version", "shaders", "groups", "profiles", "backends"};
 inline constexpr std::string_view shader_keys[] = {"source", "stage",   "language", "permutations",
                                                    "list",   "exclude", "overrides"};
 inline constexpr std::string_view override_keys[] = {"when"};
 inline constexpr std::string_view profile_keys[] = {"only"};
+inline constexpr std::string_view backend_keys[] = {"version", "only", "skip"};
 inline constexpr std::string_view axis_keys[] = {"default", "when", "constant_id"};
 /// An axis has one of these.
 inline constexpr std::string_view axis_value_keys[] = {"values", "int", "range", "sparse", "enum"};

@@ -4,7 +4,6 @@
 
 #include "config/keys.hpp"
 #include "config/reader.hpp"
-#include "config/search.hpp"
 #include "config/sources.hpp"
 #include "config/words.hpp"
 #include "support/files.hpp"
@@ -13,48 +12,6 @@ namespace baker::config {
 namespace {
 
 constexpr size_t max_manifest_bytes = size_t{64} << 20;
-
-/// Every axis of the project once, with the values that it has in any shader.
-std::vector<Axis> merged_axes(const Project& project) {
-  std::vector<Axis> merged;
-  for (const Shader& shader : project.shaders) {
-    for (const Axis& axis : shader.axes) {
-      const auto found = std::ranges::find(merged, axis.name, &Axis::name);
-      if (found == merged.end()) {
-        merged.push_back(axis);
-        continue;
-      }
-      for (const AxisValue& value : axis.values) {
-        if (std::ranges::count(found->values, value.name, &AxisValue::name) == 0)
-          found->values.push_back(value);
-      }
-    }
-  }
-  return merged;
-}
-
-bool concerns(const Rule& rule, const Shader& shader) {
-  for (uint32_t axis = 0; axis < shader.axes.size(); ++axis) {
-    if (rule.mentions(axis)) return true;
-  }
-  return false;
-}
-
-/// The rule for each shader, or none after a mistake.
-std::vector<Rule> read_profile_rule(Reader& reader, const Node& node, const Project& project) {
-  const std::vector<Axis> project_axes = merged_axes(project);
-  if (!reader.rule(node, project_axes)) return {};
-  std::vector<Rule> rules;
-  bool matches = false;
-  for (const Shader& shader : project.shaders) {
-    std::optional<Rule> rule = reader.rule(node, shader.axes, project_axes);
-    if (!rule) return {};
-    matches = matches || (concerns(*rule, shader) && !matches_nothing(shader, *rule));
-    rules.push_back(std::move(*rule));
-  }
-  if (!matches) reader.warn(node.place, fmt::format("the rule {} matches no permutation", quote(node.text)));
-  return rules;
-}
 
 /// Checks every profile, and applies the chosen one.
 void read_profiles(Reader& reader, const Node& map, Project& project) {
@@ -67,7 +24,7 @@ void read_profiles(Reader& reader, const Node& map, Project& project) {
     reader.check_keys(*node, profile_keys, reader.option_keys());
     OptionChanges changes = read_options(reader, *node, project);
     const Node* only = axes_are_known ? node->find("only") : nullptr;
-    std::vector<Rule> rules = only ? read_profile_rule(reader, *only, project) : std::vector<Rule>();
+    std::vector<Rule> rules = only ? read_only_rule(reader, *only, project) : std::vector<Rule>();
     if (project.profile.empty() || name->text != project.profile) continue;
     chosen = std::move(changes);
     chosen_rules = std::move(rules);
@@ -96,7 +53,8 @@ void check_compiler(Reader& reader, const Shader& shader) {
     reader.error(shader.place, fmt::format("{} cannot be compiled: GLSL has no libraries", shader.name));
   for (const Override& each : shader.overrides) {
     const std::optional<Target>& target = each.changes.target;
-    if (target && !shader.profile.target && (*target == Target::dxil) != (options.target == Target::dxil))
+    if (target && !shader.profile.target && !shader.backend_options.target &&
+        (*target == Target::dxil) != (options.target == Target::dxil))
       reader.error(shader.place,
                    fmt::format("{} cannot be both SPIR-V and DXIL; use a profile for each", shader.name));
   }
@@ -120,8 +78,9 @@ void read_project(Reader& reader, const Node& root, Project& project) {
   const Node* profiles = root.find("profiles");
   read_profiles(reader, profiles ? *profiles : no_profiles, project);
   if (reader.error_count() != 0) return;
-  for (const Shader& shader : project.shaders) check_compiler(reader, shader);
   if (const Node* groups = root.find("groups")) read_groups(reader, *groups, project);
+  if (const Node* backends = root.find("backends")) read_backends(reader, *backends, project);
+  for (const Shader& shader : project.shaders) check_compiler(reader, shader);
 }
 
 }  // namespace

@@ -21,6 +21,7 @@ std::shared_ptr<const Options> options_with(const Shader& shader, const std::vec
   for (size_t at = 0; at < matches.size(); ++at) {
     if (matches[at]) shader.overrides[at].changes.apply_to(*options);
   }
+  shader.backend_options.apply_to(*options);
   shader.profile.apply_to(*options);
   return options;
 }

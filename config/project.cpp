@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "config/words.hpp"
+#include "support/artifact.hpp"
 #include "support/files.hpp"
 
 namespace baker::config {
@@ -80,10 +81,37 @@ bool Shader::allows(uint64_t index) const {
   return std::ranges::all_of(requirements, [&](const Rule& rule) { return rule.holds(axes, index); });
 }
 
-Result<const Shader*> Project::find_shader(std::string_view name) const {
-  const auto found = std::ranges::find(shaders, name, &Shader::name);
+Result<const Backend*> Project::find_backend(std::string_view name) const {
+  if (backends.empty()) return fail("unknown backend {}; the manifest has no 'backends'", quote(name));
+  const auto found = name.empty() ? std::ranges::find(backends, spirv_format, &Backend::format)
+                                  : std::ranges::find(backends, name, &Backend::name);
+  if (found != backends.end()) return &*found;
+  if (name.empty()) return &backends.front();
+  return fail("unknown backend {}{}", quote(name), suggest_or_list(name, names_of(backends)));
+}
+
+Result<const Shader*> Project::find_shader(std::string_view name, std::string_view backend) const {
+  if (!backend.empty() || !backends.empty()) {
+    const Result<const Backend*> chosen = find_backend(backend);
+    if (!chosen) return failure_of(chosen);
+    backend = (*chosen)->name;
+  }
+  const auto found = std::ranges::find_if(
+      shaders, [&](const Shader& each) { return each.name == name && each.backend == backend; });
   if (found != shaders.end()) return &*found;
-  return fail("unknown shader {}{}", quote(name), suggest_or_list(name, names_of(shaders)));
+  if (std::ranges::count(shaders, name, &Shader::name) != 0)
+    return fail("the backend {} skips {}", backend, name);
+  std::vector<std::string_view> names;
+  for (const Shader* each : distinct_shaders()) names.emplace_back(each->name);
+  return fail("unknown shader {}{}", quote(name), suggest_or_list(name, names));
+}
+
+std::vector<const Shader*> Project::distinct_shaders() const {
+  std::vector<const Shader*> distinct;
+  for (const Shader& each : shaders) {
+    if (distinct.empty() || distinct.back()->name != each.name) distinct.push_back(&each);
+  }
+  return distinct;
 }
 
 Path Project::shorten(const Path& path) const {

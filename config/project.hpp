@@ -125,6 +125,14 @@ struct Shader {
       labels;  ///< By index: what an engine calls these permutations.
   Place place;
 
+  std::string backend;                      ///< Empty in a project without backends.
+  OptionChanges backend_options;            ///< Applied after the overrides, and before the profile.
+  std::vector<std::string> backend_macros;  ///< The names that any backend of the project defines.
+  bool is_narrowed_by_backend = false;      ///< The backend has an `only` rule.
+
+  /// Unique in the project, and the shader's folder below the output: its name, or "backend/name".
+  std::string id() const { return backend.empty() ? name : backend + '/' + name; }
+
   std::span<const std::string> labels_of(uint64_t index) const;
   /// Whether the permutation is listed, if there is a list, and satisfies the requirements.
   bool allows(uint64_t index) const;
@@ -139,17 +147,30 @@ struct Group {
   Place place;
 };
 
+struct Backend {
+  std::string name;
+  std::string format;
+};
+
 struct Project {
-  Path manifest;                ///< The path that it was loaded from.
-  Path root;                    ///< The manifest's folder: "." when the path names none.
-  std::string profile;          ///< Empty when none was chosen.
-  std::vector<Shader> shaders;  ///< In the order written; the matches of a glob in the order of their names.
+  Path manifest;        ///< The path that it was loaded from.
+  Path root;            ///< The manifest's folder: "." when the path names none.
+  std::string profile;  ///< Empty when none was chosen.
+  /// In the order written; the matches of a glob in the order of their names. With backends, a shader is here
+  /// once for each that does not skip it, and so is a group.
+  std::vector<Shader> shaders;
   std::vector<Group> groups;
   /// The folders that source globs looked in, relative to `root`. A new file there may be a new shader.
   std::vector<Path> globbed_folders;
+  std::vector<Backend> backends;
 
-  /// The error suggests a name that is close.
-  Result<const Shader*> find_shader(std::string_view name) const;
+  /// The errors suggest a name that is close. An empty name stands for the default backend, which is the
+  /// first that makes SPIR-V, or else the first.
+  Result<const Backend*> find_backend(std::string_view name) const;
+  Result<const Shader*> find_shader(std::string_view name, std::string_view backend = {}) const;
+  /// Each shader once, whatever its backends.
+  std::vector<const Shader*> distinct_shaders() const;
+
   /// A path of the manifest as one that can be opened.
   Path resolve(const Path& path) const;
   /// The same for a message: it leads there from wherever `manifest` does.

@@ -75,4 +75,10 @@ void read_shaders(Reader& reader, const Node& map, const Options& defaults, Proj
 /// Adds the groups of the `groups` map to a project that has its shaders.
 void read_groups(Reader& reader, const Node& map, Project& project);
 
+/// The rule for each of the project's shaders, or none after a mistake.
+std::vector<Rule> read_only_rule(Reader& reader, const Node& node, const Project& project);
+
+/// Replaces the shaders and groups of an otherwise complete project by their copies for each backend.
+void read_backends(Reader& reader, const Node& map, Project& project);
+
 }  // namespace baker::config

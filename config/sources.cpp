@@ -32,6 +32,21 @@ bool matches(std::string_view pattern, std::string_view name) {
   return pattern.find_first_not_of('*', at) == pattern.npos;
 }
 
+bool matches_parts(std::span<const std::string_view> pattern, std::span<const std::string_view> path) {
+  // Whether the parts of the pattern so far match the first N names.
+  std::vector<bool> reached(path.size() + 1);
+  reached[0] = true;
+  for (const std::string_view part : pattern) {
+    std::vector<bool> next(reached.size());
+    for (size_t count = 0; count < reached.size(); ++count) {
+      next[count] = part == "**" ? reached[count] || (count != 0 && next[count - 1])
+                                 : count != 0 && reached[count - 1] && matches(part, path[count - 1]);
+    }
+    reached = std::move(next);
+  }
+  return reached.back();
+}
+
 struct GlobWalk {
   const Project& project;
   Path base;
@@ -75,6 +90,11 @@ std::optional<Stage> stage_of_file(std::string_view path) {
 }
 
 bool is_glob(std::string_view path) { return path.find_first_of("*?") != path.npos; }
+
+bool matches_glob(std::string_view pattern, std::string_view path) {
+  const std::vector<std::string_view> names = split(path, '/');
+  return pattern.contains('/') ? matches_parts(split(pattern, '/'), names) : matches(pattern, names.back());
+}
 
 GlobMatches expand_glob(const Project& project, std::string_view pattern) {
   const size_t base_size = pattern.rfind('/', pattern.find_first_of("*?")) + 1;

@@ -18,6 +18,9 @@ std::optional<Stage> stage_of_file(std::string_view path);
 
 bool is_glob(std::string_view path);
 
+/// With the wildcards of `expand_glob`. A pattern without a slash is for the last name of the path.
+bool matches_glob(std::string_view pattern, std::string_view path);
+
 struct GlobMatches {
   std::string base;                ///< The pattern's folders before its first wildcard: "" or "a/b/".
   std::vector<std::string> files;  ///< Below `base`, sorted.

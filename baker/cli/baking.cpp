@@ -68,7 +68,8 @@ using Baked = std::expected<output::FolderReport, int>;
 Baked bake_project(const BakeFlags& flags, const farm::FarmOptions* farm_options,
                    engine::EngineOptions options, output::Folder& folder, config::LoadedManifest manifest) {
   const config::Project& project = *manifest.project;
-  const Result<std::vector<engine::Selection>> shaders = engine::select_shaders(project, flags.names);
+  const Result<std::vector<engine::Selection>> shaders =
+      engine::select_shaders(project, flags.names, flags.bundles.backends);
   if (!shaders) return std::unexpected(report(shaders.error(), exit_usage));
   const Result<std::unique_ptr<farm::Farm>> farm =
       farm_options != nullptr ? farm::Farm::open(*farm_options) : nullptr;
@@ -89,6 +90,7 @@ Baked bake_project(const BakeFlags& flags, const farm::FarmOptions* farm_options
                   {.scheduler = &scheduler, .observers = {&bar}, .shard = flags.shard});
   if (!baked) return std::unexpected(report(baked.error()));
   baked->counts.fell_back = engine.fall_backs();
+  baked->counts.translated = *farm ? (*farm)->translated() : engine.translations();
   if (*farm) baked->counts.compiled = (*farm)->compiled();
   if (*farm && !baked->cancelled) (*farm)->mark_finished();
   return std::move(*baked);
@@ -108,7 +110,7 @@ Baked bake(const BakeFlags& flags, const farm::FarmOptions* farm, Storage& stora
   output::Folder folder({flags.folder, flags.manifest, request, flags.reflection, flags.bundles,
                          before_waiting, trace, flags.front_end},
                         storage.cache.get(), guard);
-  if (flags.names.empty() && !flags.shard) {
+  if (flags.names.empty() && flags.bundles.backends.empty() && !flags.shard) {
     const engine::Span span(trace, "compare with the last bake");
     if (std::optional<output::FolderReport> current = folder.report_if_current()) return std::move(*current);
   }
@@ -125,18 +127,12 @@ Baked bake(const BakeFlags& flags, const farm::FarmOptions* farm, Storage& stora
 
 Json summary_json(const output::FolderReport& baked, const cache::SharingCounts& remote) {
   const engine::Counts& counts = baked.counts;
-  return {{"permutations", counts.permutations},
-          {"compiled", counts.compiled},
-          {"fell_back", counts.fell_back},
-          {"cached", counts.cached},
-          {"remote_hits", remote.hits},
-          {"remote_refused", remote.refused},
-          {"uploaded", remote.uploaded},
-          {"failed", counts.failed},
-          {"unoptimized", counts.unoptimized},
-          {"written", baked.written},
-          {"removed", baked.removed},
-          {"diagnostics", baked.problems}};
+  return {
+      {"permutations", counts.permutations}, {"compiled", counts.compiled}, {"fell_back", counts.fell_back},
+      {"translated", counts.translated},     {"cached", counts.cached},     {"remote_hits", remote.hits},
+      {"remote_refused", remote.refused},    {"uploaded", remote.uploaded}, {"failed", counts.failed},
+      {"unoptimized", counts.unoptimized},   {"written", baked.written},    {"removed", baked.removed},
+      {"diagnostics", baked.problems}};
 }
 
 void print_summary(const output::FolderReport& baked, const cache::SharingCounts& remote, double seconds) {
@@ -145,9 +141,11 @@ void print_summary(const output::FolderReport& baked, const cache::SharingCounts
     if (count != 0) parts += fmt::format("{}{} {}", parts.empty() ? "" : ", ", count, what);
   };
   const engine::Counts& counts = baked.counts;
-  const bool idle = counts.compiled + counts.failed + baked.removed == 0 && !baked.has_worked;
+  const bool idle =
+      counts.compiled + counts.translated + counts.failed + baked.removed == 0 && !baked.has_worked;
   if (idle) parts = "up to date";
   add(counts.compiled, "compiled");
+  add(counts.translated, "translated");
   add(idle ? 0 : counts.cached, "cached");
   add(remote.hits, "fetched");
   add(remote.refused, "refused");
@@ -163,11 +161,13 @@ void print_summary(const output::FolderReport& baked, const cache::SharingCounts
 
 BakeFlags::BakeFlags(Arguments& arguments) : CommonFlags(arguments), sharing(arguments) {
   arguments.positionals("NAME", names, "The shaders to bake (default: all)");
-  arguments.option("-o,--output", "DIR", folder, "Write DIR/<name>/<index>.spv and DIR/index.json",
-                   Need::required);
+  declare_backends(arguments, bundles.backends);
+  arguments.option("-o,--output", "DIR", folder,
+                   "Write DIR/[<backend>/]<name>/<index>.<ext> and DIR/index.json", Need::required);
   arguments.option("--trace", "FILE", trace, "Write a timeline that Perfetto opens");
   arguments.flag("--reflection", reflection, "Also write DIR/<name>/<index>.json, and put it in the pack");
-  arguments.option("--pack", "FILE", bundles.pack, "Also write all binaries as one file");
+  arguments.option("--pack", "FILE", bundles.pack,
+                   "Also write all binaries as one file; {backend} in its name gives one for each");
   arguments.option("--embed", "FILE", bundles.embed, "Also write the pack as C or C++ source");
   arguments.flag("--compress", bundles.compress, "Compress the pack");
   arguments.repeated("--header", "FILE", bundles.headers,

@@ -11,10 +11,12 @@ int run_check(Arguments& arguments) {
                                 "--json", "--strict", "--front-end"});
   std::vector<std::string> names;
   arguments.positionals("NAME", names, "The shaders to check (default: all)");
+  std::vector<std::string> backends;
+  declare_backends(arguments, backends);
   if (const std::optional<int> status = arguments.parse()) return *status;
   const std::optional<config::Project> project = load_project(flags);
   if (!project) return exit_usage;
-  const Result<std::vector<engine::Selection>> shaders = engine::select_shaders(*project, names);
+  const Result<std::vector<engine::Selection>> shaders = engine::select_shaders(*project, names, backends);
   if (!shaders) return report(shaders.error(), exit_usage);
 
   Storage storage;

@@ -18,6 +18,15 @@ std::string counted(uint64_t count, const char* noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
+void declare_backends(Arguments& arguments, std::vector<std::string>& backends) {
+  arguments.comma_list("--backend", "A,B", backends, "Only these backends of the manifest (default: all)");
+}
+
+void declare_backend(Arguments& arguments, std::string& backend) {
+  arguments.option("--backend", "NAME", backend,
+                   "Its backend (default: the first for SPIR-V, or else the first)");
+}
+
 CommonFlags::CommonFlags(Arguments& arguments, std::initializer_list<std::string_view> heeded) {
   arguments.option("-m,--manifest", "FILE", manifest, "The project's manifest (default: baker.yaml)");
   arguments.option("--profile", "NAME", profile, "Apply this profile of the manifest");

@@ -22,6 +22,11 @@ void print_warning(const std::string& message);
 /// "1 shader", "2 shaders".
 std::string counted(uint64_t count, const char* noun);
 
+/// `--backend`, for a command that works on any number of backends.
+void declare_backends(Arguments& arguments, std::vector<std::string>& backends);
+/// The same for a command that is about one permutation.
+void declare_backend(Arguments& arguments, std::string& backend);
+
 /// Commands take all of these, so that a script can pass one set to each.
 struct CommonFlags {
   /// The help lists only those that the command heeds. With none named, it heeds all.

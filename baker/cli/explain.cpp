@@ -8,7 +8,6 @@
 #include "baker/glslc/reproduce.hpp"
 #include "baker/output/bake_record.hpp"
 #include "baker/output/index.hpp"
-#include "compiler/translate/formats.hpp"
 #include "support/files.hpp"
 #include "support/json.hpp"
 #include "support/terminal_text.hpp"
@@ -110,6 +109,10 @@ Explanation next_bake(const config::Shader& shader, output::FrontEndFlag flag,
     reasons = reasons_among(
         changes_between(record->inputs, output::inputs_of(shader, flag, now.dependencies)), now.dependencies);
   }
+  if (!outcome.entries.empty()) {
+    if (reasons.empty()) reasons = {"this SPIR-V has not been translated with these options"};
+    return {"miss", "finds its SPIR-V in the cache, and translates that", reasons};
+  }
   if (last == nullptr) {
     reasons = {"these tokens have not been compiled with these options"};
   } else if (reasons.empty()) {
@@ -141,8 +144,7 @@ std::string reproduction(const config::Project& project, const config::Shader& s
                             engine::specialization_of(shader, permutation.index))) {
     command += ' ' + shell_word(word);
   }
-  const std::string output =
-      fmt::format("{}.{}", permutation.index, extension_of(engine::code_format(options)));
+  const std::string output = output::output_name(permutation.index, engine::code_format(options));
   if (project.root == ".") return command + " -o " + output;
   if (!is_windows) return fmt::format("(cd {} && {} -o -) > {}", shell_word(project.root), command, output);
   return fmt::format("pushd {} && {} -o {} & popd", shell_word(system_spelling(project.root)), command,
@@ -168,12 +170,14 @@ int run_explain(Arguments& arguments) {
   std::string folder;
   arguments.positional("NAME", name, "The shader", Need::required);
   arguments.positionals("VALUE", values, "AXIS=VALUE for axes that are not at their default, or an index");
+  std::string backend;
+  declare_backend(arguments, backend);
   arguments.option("-o,--output", "DIR", folder,
                    "The folder that was baked (default: this manifest's latest)");
   if (const std::optional<int> status = arguments.parse()) return *status;
   const std::optional<config::Project> project = load_project(flags);
   if (!project) return exit_usage;
-  const Result<const config::Shader*> found = project->find_shader(name);
+  const Result<const config::Shader*> found = project->find_shader(name, backend);
   const Result<ChosenPermutation> chosen = found ? choose(**found, values) : failure_of(found);
   if (!chosen) return report(chosen.error(), exit_usage);
   for (const std::string& sentence : chosen->ignored) print_warning(sentence);
@@ -190,7 +194,7 @@ int run_explain(Arguments& arguments) {
   if (cache && folder.empty()) folder = output::last_folder(*cache, flags.manifest).value_or("").string();
   output::BakeRecord record =
       cache && !folder.empty() ? output::load_record(*cache, folder) : output::BakeRecord();
-  const output::ShaderRecord* known = record.find(shader.name);
+  const output::ShaderRecord* known = record.find(shader.id());
   const output::PermutationRecord* last = known != nullptr ? known->find(permutation.index) : nullptr;
   if (last != nullptr &&
       (last->origin == Origin::unfinished || (last->origin == Origin::left_out && !last->is_complete)))
@@ -211,12 +215,13 @@ int run_explain(Arguments& arguments) {
               {"last_bake", verdict_json(before)},
               {"next_bake", verdict_json(next)},
               {"command", command}};
+    if (!shader.backend.empty()) json["backend"] = shader.backend;
     if (!chosen->ignored.empty()) json["ignored"] = chosen->ignored;
     print_json(json);
     return exit_done;
   }
   fmt::print("{} {}\n",
-             output::output_path(shader.name, permutation.index,
+             output::output_path(shader.id(), permutation.index,
                                  engine::code_format(engine::compile_options(shader, *permutation.options))),
              config::describe(shader, permutation.index));
   print_verdict("Last bake", before);

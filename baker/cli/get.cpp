@@ -22,6 +22,7 @@ struct GetFlags : CommonFlags {
   explicit GetFlags(Arguments& arguments) : CommonFlags(arguments, {"--manifest", "--profile", "--json"}) {
     arguments.positional("NAME", name, "The shader", Need::required);
     arguments.positionals("VALUE", values, "AXIS=VALUE for axes that are not at their default");
+    declare_backend(arguments, backend);
     arguments.option("-o,--output", "FILE", binary, "Write the binary here; - is standard output");
     arguments.option("--reflection", "FILE", reflection, "Write its reflection here; - is standard output");
     arguments.option("--url", "URL", url, "Ask this daemon, with $BAKER_TOKEN (default: $BAKER_URL)");
@@ -35,6 +36,7 @@ struct GetFlags : CommonFlags {
 
   std::string name;
   std::vector<std::string> values;
+  std::string backend;
   std::string binary;
   std::string reflection;
   std::string url;
@@ -50,8 +52,6 @@ Result<void> resolve_outputs(GetFlags& flags) {
   if (prints && flags.json) return fail("--json needs standard output for itself");
   if (prints && flags.watches) return fail("--watch writes to files; name one with -o or --reflection");
   if (flags.watches && flags.seconds) return fail("--watch never gives up, so it takes no --timeout");
-  if (flags.binary == standard_output && prints_to_terminal())
-    return fail("a binary is not for a terminal; name a file with -o");
   return {};
 }
 
@@ -64,7 +64,7 @@ void protect_inputs(const GetFlags& flags, std::span<const BakerAxis> axes, outp
     guard.protect(project->resolve(each.source), "an input");
   std::vector<config::AxisChoice> choices;
   for (const auto& [axis, value] : axes) choices.push_back({axis, value});
-  const Result<const config::Shader*> shader = project->find_shader(flags.name);
+  const Result<const config::Shader*> shader = project->find_shader(flags.name, flags.backend);
   const Result<config::Permutation> permutation =
       shader ? config::select(**shader, choices) : failure_of(shader);
   if (!permutation) return;
@@ -129,6 +129,10 @@ Result<void> write_to(const std::string& path, std::string_view content) {
 }
 
 int write_shader(const GetFlags& flags, const BakerShader& shader) {
+  const std::string_view format = shader.artifacts->format;
+  const bool is_binary = format == BAKER_FORMAT_SPIRV || format == BAKER_FORMAT_DXIL;
+  if (flags.binary == standard_output && is_binary && prints_to_terminal())
+    return report({"a binary is not for a terminal; name a file with -o"}, exit_usage);
   // The binary comes last, so whoever waits for it to change finds its reflection in place.
   Result<void> written = write_to(flags.reflection, {shader.reflection, shader.reflection_size});
   if (written)
@@ -187,6 +191,7 @@ int run_get(Arguments& arguments) {
   options.manifest = flags.manifest.c_str();
   options.profile = flags.profile.c_str();
   options.url = flags.url.c_str();
+  options.backend = flags.backend.c_str();
   client::Result<client::Client> daemon = client::Client::create(options);
   if (!daemon) return report_failure(flags, *daemon.error);
   if (flags.watches) return follow(flags, daemon.value, request);

@@ -16,7 +16,7 @@ size_t total_of(std::span<const engine::Selection> selections) {
 void print_text(std::span<const engine::Selection> selections, bool counts_only) {
   for (const auto& [shader, permutations] : selections) {
     const bool is_narrowed = permutations.size() != shader->combinations();
-    fmt::print("{}: {}{}\n", shader->name, counted(permutations.size(), "permutation"),
+    fmt::print("{}: {}{}\n", shader->id(), counted(permutations.size(), "permutation"),
                is_narrowed ? fmt::format(" of {} combinations", shader->combinations()) : "");
     if (counts_only || shader->axes.empty() || permutations.empty()) continue;
     const size_t width = std::to_string(permutations.back().index).size();
@@ -54,6 +54,7 @@ void print_with_list(Json object, const char* key, const Items& items, const aut
 void print_listing(std::span<const engine::Selection> selections, bool counts_only) {
   const auto print_shader = [&](const engine::Selection& selection) {
     Json shader = output::shader_json(*selection.shader);
+    if (!selection.shader->backend.empty()) shader["backend"] = selection.shader->backend;
     shader["count"] = selection.permutations.size();
     if (counts_only) return fmt::print("{}", json_line(shader));
     print_with_list(std::move(shader), "permutations", selection.permutations,
@@ -72,12 +73,14 @@ int run_list(Arguments& arguments) {
   std::vector<std::string> names;
   bool counts_only = false;
   arguments.positionals("NAME", names, "The shaders to list (default: all)");
+  std::vector<std::string> backends;
+  declare_backends(arguments, backends);
   arguments.flag("--count", counts_only, "Print only how many permutations each shader has");
   if (const std::optional<int> status = arguments.parse()) return *status;
 
   const std::optional<config::Project> project = load_project(flags);
   if (!project) return exit_usage;
-  const Result<std::vector<engine::Selection>> selections = engine::select_shaders(*project, names);
+  const Result<std::vector<engine::Selection>> selections = engine::select_shaders(*project, names, backends);
   if (!selections) return report(selections.error(), exit_usage);
   (flags.json ? print_listing : print_text)(*selections, counts_only);
   return exit_done;

@@ -16,16 +16,20 @@ std::string size_text(uint64_t bytes) {
   return bytes < 1'000'000 ? fmt::format("{:.1f} kB", bytes / 1e3) : fmt::format("{:.1f} MB", bytes / 1e6);
 }
 
+std::string title_of(const ShaderStatistics& shader) {
+  return shader.backend.empty() ? shader.name : shader.backend + '/' + shader.name;
+}
+
 void print_row(size_t name_width, const ShaderStatistics& shader) {
   const std::string seconds = fmt::format("{}{:.2f} s", shader.untimed != 0 ? ">" : "", shader.seconds);
-  fmt::print("{:<{}}  {:>12}  {:>8}  {:>10}  {:>9}  {:>9}  {:>9}\n", shader.name, name_width,
+  fmt::print("{:<{}}  {:>12}  {:>8}  {:>10}  {:>9}  {:>9}  {:>9}\n", title_of(shader), name_width,
              shader.permutations, shader.binaries, shader.duplicates, seconds, size_text(shader.bytes),
              size_text(shader.largest));
 }
 
 void print_findings(const ShaderStatistics& shader) {
   if (shader.idle_axes.empty() && shader.moving_resources.empty()) return;
-  fmt::print("\n{}\n", shader.name);
+  fmt::print("\n{}\n", title_of(shader));
   for (const std::string& axis : shader.idle_axes)
     fmt::print("  the axis {} never changes the binary\n", axis);
   for (const auto& [name, bindings] : shader.moving_resources) {
@@ -40,7 +44,7 @@ void print_text(const std::vector<ShaderStatistics>& shaders) {
   ShaderStatistics total{.name = "total"};
   size_t name_width = std::string_view("shader").size();
   for (const ShaderStatistics& shader : shaders) {
-    name_width = std::max(name_width, shader.name.size());
+    name_width = std::max(name_width, title_of(shader).size());
     total.permutations += shader.permutations;
     total.binaries += shader.binaries;
     total.duplicates += shader.duplicates;
@@ -60,7 +64,7 @@ void print_text(const std::vector<ShaderStatistics>& shaders) {
 
 void print_waste(const config::Shader& shader, const ShaderStatistics& statistics) {
   if (!statistics.wasted.empty())
-    fmt::print("\n{} wastes {}\n", shader.name, counted(statistics.wasted.size(), "permutation"));
+    fmt::print("\n{} wastes {}\n", shader.id(), counted(statistics.wasted.size(), "permutation"));
   for (const auto& [index, label, same_as] : statistics.wasted) {
     fmt::print("  {} is the same as {}\n",
                index == same_as ? '[' + label + ']' : config::describe(shader, index),
@@ -107,6 +111,7 @@ Json statistics_json(const ShaderStatistics& shader, bool lists_waste) {
             {"idle_axes", shader.idle_axes},
             {"moving_resources", std::move(resources)},
             {"not_checkable", shader.not_checkable}};
+  if (!shader.backend.empty()) json["backend"] = shader.backend;
   if (!lists_waste) return json;
   Json& wasted = json["wasted"] = Json::array();
   for (const auto& [index, label, same_as] : shader.wasted)
@@ -122,12 +127,14 @@ int run_report(Arguments& arguments) {
   SharingFlags sharing(arguments);
   std::vector<std::string> names;
   arguments.positionals("NAME", names, "The shaders to report on (default: all)");
+  std::vector<std::string> backends;
+  declare_backends(arguments, backends);
   bool lists_waste = false;
   arguments.flag("--wasted", lists_waste, "List each permutation that has the binary of an earlier one");
   if (const std::optional<int> status = arguments.parse()) return *status;
   const std::optional<config::Project> project = load_project(flags);
   if (!project) return exit_usage;
-  const Result<std::vector<engine::Selection>> shaders = engine::select_shaders(*project, names);
+  const Result<std::vector<engine::Selection>> shaders = engine::select_shaders(*project, names, backends);
   if (!shaders) return report(shaders.error(), exit_usage);
 
   const Result<Storage> storage = Storage::open(flags.no_cache, flags.cache, sharing);

@@ -24,6 +24,8 @@ struct ServeFlags : CommonFlags {
     arguments.flag("--insecure", insecure, "Allow plain HTTP on an address that other machines can reach");
     arguments.comma_list("--allow-host", "NAME", settings.authorization.host_names,
                          "A name by which clients reach the daemon");
+    arguments.comma_list("--allow-origin", "URL", settings.authorization.origins,
+                         "A site whose pages may ask the daemon, as http://localhost:8000");
     arguments.option("--idle-timeout", "SECONDS", idle_seconds,
                      "Close a silent or stalled connection (default: 60)", 1);
     arguments.option("--tokens", "FILE", tokens,

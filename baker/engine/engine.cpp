@@ -1,6 +1,6 @@
 #include "baker/engine/engine.hpp"
 
-#include <set>
+#include <algorithm>
 
 #include "baker/engine/project_batch.hpp"
 #include "baker/engine/requests.hpp"
@@ -53,16 +53,26 @@ struct LooseBatch : BatchClient {
 }  // namespace
 
 Result<std::vector<Selection>> select_shaders(const config::Project& project,
-                                              const std::vector<std::string>& names) {
-  std::set<const config::Shader*> named;
+                                              const std::vector<std::string>& names,
+                                              const std::vector<std::string>& backends) {
+  for (const std::string& name : backends) {
+    if (name.empty()) return fail("the name of a backend is empty");
+    if (const Result<const config::Backend*> backend = project.find_backend(name); !backend)
+      return failure_of(backend);
+  }
+  const auto is_among = [](const std::vector<std::string>& chosen, const std::string& name) {
+    return chosen.empty() || std::ranges::count(chosen, name) != 0;
+  };
   for (const std::string& name : names) {
-    const Result<const config::Shader*> shader = project.find_shader(name);
-    if (!shader) return failure_of(shader);
-    named.insert(*shader);
+    const auto is_meant = [&](const config::Shader& each) {
+      return each.name == name && is_among(backends, each.backend);
+    };
+    if (std::ranges::none_of(project.shaders, is_meant))
+      return failure_of(project.find_shader(name, backends.empty() ? "" : backends.front()));
   }
   std::vector<Selection> selections;
   for (const config::Shader& shader : project.shaders) {
-    if (!names.empty() && !named.contains(&shader)) continue;
+    if (!is_among(names, shader.name) || !is_among(backends, shader.backend)) continue;
     Result<std::vector<config::Permutation>> permutations = config::enumerate(shader);
     if (!permutations) return failure_of(permutations);
     selections.push_back({&shader, std::move(*permutations)});

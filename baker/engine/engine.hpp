@@ -27,9 +27,11 @@ struct Selection {
   std::vector<config::Permutation> permutations;
 };
 
-/// Every permutation of the named shaders, or of all when `names` is empty, in the manifest's order.
+/// Every permutation of the named shaders for the named backends, in the manifest's order. An empty list
+/// stands for all.
 Result<std::vector<Selection>> select_shaders(const config::Project& project,
-                                              const std::vector<std::string>& names = {});
+                                              const std::vector<std::string>& names = {},
+                                              const std::vector<std::string>& backends = {});
 
 /// A permutation among the selections of a bake.
 struct Position {
@@ -122,6 +124,7 @@ class Engine {
   /// Of all calls so far.
   uint64_t front_end_runs() const { return workers_.front_end_runs(); }
   uint64_t fall_backs() const { return workers_.fall_backs(); }
+  uint64_t translations() const { return workers_.translations(); }
 
  private:
   const EngineOptions options_;

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "baker/engine/unreal.hpp"
+#include "compiler/reflect/compare_gl_stages.hpp"
 #include "compiler/reflect/compare_stages.hpp"
 #include "compiler/reflect/reflection_json.hpp"
 
@@ -26,18 +27,24 @@ class GroupChecker {
     }
     Examples firsts = examples_of(first, shared);
     std::set<std::pair<Hash, Hash>> compared;
-    std::set<std::string> said;
     for (const auto& [choice, seconds] : examples_of(second, shared)) {
       for (const auto& [first_hash, one] : firsts[choice]) {
         for (const auto& [second_hash, other] : seconds) {
           if (!compared.emplace(first_hash, second_hash).second) continue;
-          for (Diagnostic& each : compare_stages(reflection(first, *one, first_hash),
-                                                 reflection(second, *other, second_hash), feeds)) {
-            if (!said.insert(each.message).second) continue;
+          const Reflection& earlier = reflection(first, *one, first_hash);
+          const Reflection& later = reflection(second, *other, second_hash);
+          const auto report = [&](const Diagnostic& each, const std::string& place) {
+            if (!said_.emplace(first.shader->name, second.shader->name, place + each.message).second) return;
             problems.push_back({{each.severity, project_.manifest, group.place.line, group.place.column,
-                                 fmt::format("in the group {}, {}; for example, {} with {}", group.name,
+                                 fmt::format("in the group {}, {}; for example, {} with {}", place,
                                              each.message, label(first, *one), label(second, *other))}});
-          }
+          };
+          const std::vector<Diagnostic> mismatches = compare_stages(earlier, later, feeds);
+          for (const Diagnostic& each : mismatches) report(each, group.name);
+          if (has_errors(mismatches)) continue;
+          const std::string& backend = first.shader->backend;
+          for (const Diagnostic& each : compare_gl_stages(earlier, later, feeds))
+            report(each, backend.empty() ? group.name : group.name + " for the backend " + backend);
         }
       }
     }
@@ -84,6 +91,8 @@ class GroupChecker {
   const config::Project& project_;
   const ReflectionOf& reflection_of_;
   std::map<Hash, Reflection> reflections_;
+  /// Two shaders and a message. A mismatch that several backends have is reported once.
+  std::set<std::tuple<std::string, std::string, std::string>> said_;
 };
 
 }  // namespace

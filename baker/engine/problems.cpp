@@ -31,6 +31,7 @@ class Agreement {
 
   Affected among(const Agreement& all) const {
     Affected affected{.shader = shader_->name, .count = count_, .total = all.count_, .labels = labels_};
+    if (!shader_->backend.empty()) affected.backends = {shader_->backend};
     for (size_t axis = 0; axis < agrees_.size(); ++axis) {
       const config::Axis& each = shader_->axes[axis];
       if (agrees_[axis] && !all.agrees_[axis])
@@ -49,7 +50,7 @@ class Agreement {
   std::vector<std::string> labels_;
 };
 
-std::string to_string(const Affected& affected) {
+std::string describe_permutations(const Affected& affected) {
   if (affected.total == 1) return "in " + affected.shader;
   if (affected.count == affected.total)
     return fmt::format("in all {} permutations of {}", affected.total, affected.shader);
@@ -62,6 +63,23 @@ std::string to_string(const Affected& affected) {
   if (affected.labels.empty()) return text;
   return text + fmt::format(" [{}{}]", fmt::join(affected.labels, ", "),
                             affected.count > affected.labels.size() ? ", ..." : "");
+}
+
+std::string to_string(const Affected& affected) {
+  const std::vector<std::string>& backends = affected.backends;
+  if (backends.empty()) return describe_permutations(affected);
+  return fmt::format("{}, for the backend{} {}", describe_permutations(affected),
+                     backends.size() > 1 ? "s" : "", fmt::join(backends, ", "));
+}
+
+/// One entry stands for all the backends in which the same permutations are affected.
+void add_affected(std::vector<Affected>& all, Affected added) {
+  const auto same = std::ranges::find_if(all, [&](const Affected& each) {
+    return !added.backends.empty() && each.shader == added.shader &&
+           describe_permutations(each) == describe_permutations(added);
+  });
+  if (same == all.end()) return all.push_back(std::move(added));
+  std::ranges::move(added.backends, std::back_inserter(same->backends));
 }
 
 }  // namespace
@@ -113,7 +131,7 @@ std::vector<Problem> merge_problems(std::vector<Problem> problems) {
                         {},
                         std::move(problem.annotation),
                         std::move(problem.virtual_file)});
-    std::ranges::move(problem.affected, std::back_inserter(merged[found->second].affected));
+    for (Affected& each : problem.affected) add_affected(merged[found->second].affected, std::move(each));
   }
   return merged;
 }

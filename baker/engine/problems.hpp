@@ -19,6 +19,7 @@ struct Affected {
   std::vector<config::AxisChoice> shared;  ///< The values that they all have, and some others lack.
   std::string example;                     ///< The values of one of them, for when they share none.
   std::vector<std::string> labels;         ///< The first few that they have.
+  std::vector<std::string> backends;       ///< Those in which the rest of this holds.
 };
 
 struct Problem {

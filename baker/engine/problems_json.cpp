@@ -11,6 +11,7 @@ Json affected_json(const Affected& affected) {
                {"of", affected.total},
                {"shared", shared}};
   if (!affected.labels.empty()) json["labels"] = affected.labels;
+  if (!affected.backends.empty()) json["backends"] = affected.backends;
   return json;
 }
 

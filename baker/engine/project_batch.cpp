@@ -32,8 +32,10 @@ ProjectBatch::ProjectBatch(const config::Project& project, const std::vector<Sel
       const bool is_by_path = prefers_dxc(*shader, *each.options);
       if (is_by_path && !dxc_) dxc_ = find_compiler(Compiler::dxc);
       items.is_choice_by_path |= is_by_path;
-      items.options[each.options.get()] =
+      const CompileOptions& options = items.options[each.options.get()] =
           compile_options(*shader, *each.options, is_by_path && !dxc_->path.empty());
+      items.translates_with_dxc |= translates_with_dxc(options);
+      if (items.translates_with_dxc && !dxc_) dxc_ = find_compiler(Compiler::dxc);
     }
   }
   summaries_.resize(count);
@@ -58,8 +60,12 @@ std::unique_ptr<Step> ProjectBatch::first_step(size_t item) {
   const auto [selection, at] = position_of(item);
   const config::Permutation& permutation = selections_[selection].permutations[at];
   auto step = std::make_unique<CompileStep>(CompileStep::Source{
-      &preprocessor_, request, &shaders_[selection].options.at(permutation.options.get()),
-      specialization_of(*selections_[selection].shader, permutation.index), control_.goal != Goal::check});
+      .preprocessor = &preprocessor_,
+      .request = request,
+      .options = &shaders_[selection].options.at(permutation.options.get()),
+      .specialization = specialization_of(*selections_[selection].shader, permutation.index),
+      .may_prune = control_.goal != Goal::check,
+      .dxc = dxc_});
   summaries_[item] = step->summary();
   return step;
 }
@@ -67,14 +73,15 @@ std::unique_ptr<Step> ProjectBatch::first_step(size_t item) {
 std::string ProjectBatch::label(size_t item) const {
   const auto [selection, at] = position_of(item);
   const auto& [shader, permutations] = selections_[selection];
-  return shader->name + ' ' + config::describe(*shader, permutations[at].index);
+  return shader->id() + ' ' + config::describe(*shader, permutations[at].index);
 }
 
 void ProjectBatch::planned(std::span<const StepPlan*> plans) {
   for (size_t selection = 0; selection < shaders_.size(); ++selection) {
     ShaderItems& items = shaders_[selection];
     items.dependencies = files_.dependencies_of(summaries_of(selection));
-    if (items.is_choice_by_path && dxc_->path.empty()) add_dependencies(*dxc_, items.dependencies);
+    if (items.translates_with_dxc || (items.is_choice_by_path && dxc_->path.empty()))
+      add_dependencies(*dxc_, items.dependencies);
     for (Observer* each : control_.observers) each->planned(selection, items.dependencies);
   }
   if (control_.shard) keep_own_share(*control_.shard, plans);

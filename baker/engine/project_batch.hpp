@@ -29,6 +29,7 @@ class ProjectBatch : public BatchClient {
     std::vector<std::string> macro_names;
     std::map<const config::Options*, CompileOptions> options;  ///< Its permutations share a few.
     bool is_choice_by_path = false;                            ///< Whether PATH chooses its compiler.
+    bool translates_with_dxc = false;
     Dependencies dependencies;
   };
 
@@ -41,7 +42,8 @@ class ProjectBatch : public BatchClient {
   const bool strict_;
   ProjectFiles files_;
   Preprocessor preprocessor_;
-  std::shared_ptr<const ExternalCompiler> dxc_;  ///< Looked for once, if PATH chooses any shader's compiler.
+  std::shared_ptr<const ExternalCompiler>
+      dxc_;  ///< Looked for once, if PATH chooses a compiler or a translation needs it.
   std::vector<ShaderItems> shaders_;
   std::vector<SummaryPointer> summaries_;  ///< For each item. Null if it was never planned.
 };

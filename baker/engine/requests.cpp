@@ -18,6 +18,8 @@ CompileOptions compile_options(const config::Shader& shader, const config::Optio
   if (options.compiler == Compiler::slangc && !is_spirv(shader.language) && !manifest.is_target_chosen)
     options.target = std::max(options.target, Target::vulkan1_1);
   apply_settings(manifest.settings, options);
+  if (options.target == Target::dxil && !options.translate.version.empty())
+    options.front.shader_model = options.translate.version;
   apply_unreal_conventions(shader, manifest, has_dxc, options);
   return options;
 }
@@ -31,7 +33,7 @@ Specialization specialization_of(const config::Shader& shader, uint64_t index) {
 }
 
 std::vector<std::string> macro_names(const config::Shader& shader) {
-  std::vector<std::string> names;
+  std::vector<std::string> names = shader.backend_macros;
   const auto add = [&](const std::vector<config::Define>& macros) {
     for (const config::Define& macro : macros) names.push_back(macro.name);
   };

@@ -96,8 +96,9 @@ std::vector<Problem> find_source_warnings(const config::Project& project, const 
                                           const WarningAnnotator& annotate) {
   const config::Shader& shader = *selection.shader;
   Uses uses;
-  // A profile may leave out the permutations that read an axis, and an error may come before the reading.
-  bool seen_all = project.profile.empty() && !summaries.empty();
+  // A profile or a backend may leave out the permutations that read an axis, and an error may come before the
+  // reading.
+  bool seen_all = project.profile.empty() && !shader.is_narrowed_by_backend && !summaries.empty();
   for (size_t at = 0; at < summaries.size(); ++at) {
     const std::shared_ptr<const SourceSummary>& summary = summaries[at];
     seen_all = seen_all && summary && !has_errors(summary->diagnostics);
@@ -107,6 +108,10 @@ std::vector<Problem> find_source_warnings(const config::Project& project, const 
       if (kept.use == nullptr || (use.tested && !kept.use->tested)) kept = {&use, at};
     }
   }
+
+  // So may a macro that another backend defines differently.
+  seen_all &= std::ranges::none_of(shader.backend_macros,
+                                   [&](const std::string& name) { return uses.contains(name); });
 
   std::vector<Problem> warnings = as_problems(stage_warnings(project, shader, summaries));
   for (uint32_t at = 0; at < shader.axes.size(); ++at) {

@@ -31,15 +31,15 @@ ArtifactWriter::ArtifactWriter(const Path& folder, const config::Project& projec
       guard_(guard),
       writes_reflections_(writes_reflections) {
   for (const auto& [shader, permutations] : selections) {
-    before_.push_back(record.find(shader->name));
+    before_.push_back(record.find(shader->id()));
     files_.emplace_back(permutations.size());
-    has_new_folder_.push_back(type_of(folder / shader->name) == FileType::missing);
+    has_new_folder_.push_back(type_of(folder / shader->id()) == FileType::missing);
   }
 }
 
 Path ArtifactWriter::path_of(engine::Position position, std::string_view format) const {
   const auto& [shader, permutations] = selections_[position.selection];
-  return folder_ / output_path(shader->name, permutations[position.permutation].index, format);
+  return folder_ / output_path(shader->id(), permutations[position.permutation].index, format);
 }
 
 void ArtifactWriter::planned(size_t /*selection*/, const engine::Dependencies& dependencies) {

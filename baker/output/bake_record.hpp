@@ -31,8 +31,8 @@ struct PermutationRecord {
 };
 
 struct ShaderRecord {
-  std::string name;
-  Hash request;  ///< Of the bake that made this record.
+  std::string name;  ///< The shader's `id`.
+  Hash request;      ///< Of the bake that made this record.
   std::string source;
   ShaderInputs inputs;
   std::vector<Change> changes;                  ///< Since the record before.

@@ -49,19 +49,47 @@ struct Bundle {
   std::string bytes;
 };
 
-Result<std::string> pack_of_folder(const config::Project& project, const Index& index, const Path& folder,
-                                   bool compress) {
+/// A pack or an embedded one that is to be written.
+struct PackFile {
+  Path path;
+  const FileKind* kind = nullptr;
+  std::vector<std::string> backends;  ///< Empty for all.
+};
+
+std::vector<PackFile> pack_files(const BundleRequest& request, const config::Project& project) {
+  constexpr std::string_view placeholder = "{backend}";
+  std::vector<PackFile> files;
+  for (const auto& [pattern, kind] : {std::pair(request.embed, &embed_kind), {request.pack, &pack_kind}}) {
+    if (!pattern.contains(placeholder) || project.backends.empty()) {
+      if (!pattern.empty()) files.push_back({pattern, kind, request.backends});
+      continue;
+    }
+    for (const config::Backend& backend : project.backends) {
+      if (!request.backends.empty() && std::ranges::count(request.backends, backend.name) == 0) continue;
+      std::string path = pattern;
+      for (size_t at = 0; (at = path.find(placeholder, at)) != path.npos;)
+        path.replace(at, placeholder.size(), backend.name);
+      files.push_back({path, kind, {backend.name}});
+    }
+  }
+  return files;
+}
+
+Result<std::string> pack_of_folder(const config::Project& project, std::span<const std::string> backends,
+                                   const Index& index, const Path& folder, bool compress) {
   std::vector<PackShader> shaders;
   std::unordered_map<Hash, Path> files;
   for (const config::Shader& shader : project.shaders) {
-    PackShader& packed = shaders.emplace_back(PackShader{&shader});
-    for (const auto& [number, artifacts] : index.at(shader.name).permutations) {
+    if (!backends.empty() && std::ranges::count(backends, shader.backend) == 0) continue;
+    const std::string id = shader.id();
+    PackShader& packed = shaders.emplace_back(PackShader{.shader = &shader, .backend = shader.backend});
+    for (const auto& [number, artifacts] : index.at(id).permutations) {
       packed.permutations.push_back({number, artifacts});
       // A pack is shipped, and a PDB holds the source.
       std::erase_if(packed.permutations.back().artifacts,
                     [](const ArtifactRef& each) { return each.format == pdb_format; });
       for (const ArtifactRef& each : artifacts)
-        files.try_emplace(each.content, folder / output_path(shader.name, number, each.format));
+        files.try_emplace(each.content, folder / output_path(id, number, each.format));
     }
   }
   const auto read = [&](const Hash& content) { return read_file(files.at(content)); };
@@ -71,11 +99,18 @@ Result<std::string> pack_of_folder(const config::Project& project, const Index& 
 Result<std::vector<Bundle>> make_packs(const BundleRequest& request, const config::Project& project,
                                        const Index& index, const Path& folder) {
   std::vector<Bundle> packs;
-  if (request.pack.empty() && request.embed.empty()) return packs;
-  Result<std::string> pack = pack_of_folder(project, index, folder, request.compress);
-  if (!pack) return failure_of(pack);
-  if (!request.embed.empty()) packs.push_back({request.embed, &embed_kind, embedded(*pack, request.name)});
-  if (!request.pack.empty()) packs.push_back({request.pack, &pack_kind, std::move(*pack)});
+  std::map<std::vector<std::string>, std::string> made;  // A pack may be both written and embedded.
+  for (const auto& [path, kind, backends] : pack_files(request, project)) {
+    if (!made.contains(backends)) {
+      Result<std::string> pack = pack_of_folder(project, backends, index, folder, request.compress);
+      if (!pack) return failure_of(pack);
+      made[backends] = std::move(*pack);
+    }
+    // The embedded packs come first, so nothing needs these bytes afterwards.
+    packs.push_back(
+        {path, kind,
+         kind == &embed_kind ? embedded(made[backends], request.name) : std::move(made[backends])});
+  }
   return packs;
 }
 
@@ -127,7 +162,7 @@ Result<std::vector<engine::FileDependency>> write_bundles(const BundleRequest& r
   const Result<std::vector<Bundle>> packs =
       headers ? make_packs(request, project, index, folder) : failure_of(headers);
   if (!packs) {
-    remove_packs(request, guard);
+    remove_packs(request, project, guard);
     return failure_of(packs);
   }
   Result<std::vector<engine::FileDependency>> written = write_all(*headers, *packs, guard);
@@ -139,9 +174,8 @@ Result<std::vector<engine::FileDependency>> write_bundles(const BundleRequest& r
   return written;
 }
 
-void remove_packs(const BundleRequest& request, WriteGuard& guard) {
-  remove_pack(request.pack, pack_kind, guard);
-  remove_pack(request.embed, embed_kind, guard);
+void remove_packs(const BundleRequest& request, const config::Project& project, WriteGuard& guard) {
+  for (const PackFile& each : pack_files(request, project)) remove_pack(each.path, *each.kind, guard);
 }
 
 }  // namespace baker::output

@@ -6,13 +6,14 @@
 
 namespace baker::output {
 
-/// An empty path is not wanted.
+/// An empty path is not wanted. With "{backend}" in the path of a pack, each backend gets a pack of its own.
 struct BundleRequest {
   std::string pack;
   std::string embed;
   std::vector<std::string> headers;
   bool compress = false;
-  std::string name = "shaders";  ///< The namespace, and the prefix of names in C.
+  std::string name = "shaders";       ///< The namespace, and the prefix of names in C.
+  std::vector<std::string> backends;  ///< Those to pack. Empty for all.
 
   bool empty() const { return pack.empty() && embed.empty() && headers.empty(); }
   std::vector<Path> paths() const;
@@ -25,6 +26,6 @@ Result<std::vector<engine::FileDependency>> write_bundles(const BundleRequest& r
                                                           const Path& folder, WriteGuard& guard);
 
 /// For a bake that failed, so that nobody ships the binaries of the one before.
-void remove_packs(const BundleRequest& request, WriteGuard& guard);
+void remove_packs(const BundleRequest& request, const config::Project& project, WriteGuard& guard);
 
 }  // namespace baker::output

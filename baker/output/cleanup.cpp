@@ -47,13 +47,13 @@ std::string Cleanup::follow_change_of_case(const std::string& name, const Index&
   return name;
 }
 
-void Cleanup::remove_stale(const Index& index, bool has_all_shaders) {
+void Cleanup::remove_stale(const Index& index, const Coverage& coverage) {
   std::map<std::string, std::string> names_now;
   for (const auto& [old_name, number, artifact] : owned_) {
     if (!names_now.contains(old_name)) names_now[old_name] = follow_change_of_case(old_name, index);
     const std::string& name = names_now[old_name];
     const auto shader = index.find(name);
-    if (shader == index.end() && !has_all_shaders) continue;
+    if (shader == index.end() && !coverage.includes(name)) continue;
     const Path relative = output_path(name, number, artifact.format);
     if (shader != index.end() && shader->second.permutations.contains(number) &&
         std::ranges::any_of(shader->second.permutations.at(number), [&](const ArtifactRef& each) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "baker/output/bake_record.hpp"
+#include "baker/output/coverage.hpp"
 #include "baker/output/index.hpp"
 #include "baker/output/write_guard.hpp"
 
@@ -16,8 +17,8 @@ class Cleanup {
   void remove_failed(const engine::Selection& selection, const ShaderRecord& record);
 
   /// Removes the noted files that `index` does not name, if they still hold the bytes that baker wrote.
-  /// Unless the index is of all shaders, those that it lacks keep their files.
-  void remove_stale(const Index& index, bool has_all_shaders);
+  /// A shader that the index lacks keeps its files unless the coverage includes it.
+  void remove_stale(const Index& index, const Coverage& coverage);
 
   uint64_t removed() const { return removed_; }
   const std::vector<Diagnostic>& errors() const { return errors_; }

@@ -31,24 +31,23 @@ void finish_planning(engine::Engine& engine, const config::Project& project,
 /// A symbolic link can give two shaders one folder.
 Result<void> check_folders_are_apart(const Path& folder, const config::Project& project) {
   const Path real_folder = canonical_path(folder);
-  std::map<Path, std::string_view> owners;
+  std::map<Path, std::string> owners;
   for (const config::Shader& shader : project.shaders) {
+    const std::string id = shader.id();
     bool has_link = false;
-    for (Path part = shader.name; part != "."; part = part.parent())
-      has_link |= id_of_link(folder / part).has_value();
-    const auto [owner, is_new] = owners.try_emplace(
-        has_link ? canonical_path(folder / shader.name) : real_folder / shader.name, shader.name);
-    if (!is_new)
-      return fail("{} and {} would both be written to {}", owner->second, shader.name, owner->first);
+    for (Path part = id; part != "."; part = part.parent()) has_link |= id_of_link(folder / part).has_value();
+    const auto [owner, is_new] =
+        owners.try_emplace(has_link ? canonical_path(folder / id) : real_folder / id, id);
+    if (!is_new) return fail("{} and {} would both be written to {}", owner->second, id, owner->first);
   }
   return {};
 }
 
 /// So can a disk that ignores letter case. Only making the folders shows whether this one does.
 Result<void> check_names_differ_on_disk(const Path& folder, const config::Project& project) {
-  std::map<std::string, std::vector<std::string_view>> alike;
+  std::map<std::string, std::vector<std::string>> alike;
   for (const config::Shader& shader : project.shaders)
-    alike[without_case(shader.name)].push_back(shader.name);
+    alike[without_case(shader.id())].push_back(shader.id());
   for (const auto& [key, names] : alike) {
     if (names.size() == 1) continue;
     std::vector<Path> made;
@@ -91,9 +90,8 @@ Result<void> Folder::lock() {
 
 std::optional<FolderReport> Folder::report_if_current() {
   if (!lock() || record_.complete_for != request_.hash || !check_.is_intact(index_path_, record_.index) ||
-      !std::ranges::all_of(record_.shaders,
-                           [&](ShaderRecord& shader) { return check_.is_current(shader); }) ||
-      engine::has_error(record_.group_problems) || !are_bundles_current()) {
+      !check_.are_current(record_.shaders) || engine::has_error(record_.group_problems) ||
+      !are_bundles_current()) {
     return std::nullopt;
   }
   for (const ShaderRecord& shader : record_.shaders) {
@@ -111,18 +109,18 @@ Result<FolderReport> Folder::bake(engine::Engine& engine, const config::Project&
   record_.manifest_warnings = std::move(manifest_warnings);
   for (const config::Shader& shader : project.shaders) {
     guard_.protect(project.resolve(shader.source), input_role);
-    if (const ShaderRecord* known = record_.find(shader.name))
+    if (const ShaderRecord* known = record_.find(shader.id()))
       guard_.protect_inputs(known->inputs.dependencies, project.root);
   }
 
   std::vector<Selection> outdated;
-  std::map<std::string_view, bool> skipped;
+  std::map<std::string, bool> skipped;
   for (const Selection& each : shaders) {
-    ShaderRecord* known = record_.find(each.shader->name);
+    ShaderRecord* known = record_.find(each.shader->id());
     // A sharded bake skips no shader, so that every shard computes the same split.
     const bool is_current = !control.shard && known != nullptr && known->source == each.shader->source &&
                             check_.is_current(*known);
-    skipped[each.shader->name] = is_current;
+    skipped[each.shader->id()] = is_current;
     if (!is_current) outdated.push_back(each);
   }
   if (!outdated.empty() || record_.indexed_for != shaders_hash(shaders) ||
@@ -147,11 +145,13 @@ Result<void> Folder::update(engine::Engine& engine, const config::Project& proje
   Cleanup cleanup(request_.folder, guard_, *before, record_);
   bake_shaders(engine, project, outdated, std::move(control), *before);
 
-  const bool has_all = shaders.size() == project.shaders.size();
-  const Index after = index_of(shaders, has_all ? Index() : *before);
+  const Coverage coverage(project, shaders);
+  Index others = coverage.is_whole() ? Index() : *before;
+  std::erase_if(others, [&](const auto& each) { return coverage.includes(each.first); });
+  const Index after = index_of(project, shaders, std::move(others));
   has_outdated_code_ = has_outdated_code(*before, after);
-  for (const Selection& each : outdated) cleanup.remove_failed(each, *record_.find(each.shader->name));
-  cleanup.remove_stale(after, has_all);
+  for (const Selection& each : outdated) cleanup.remove_failed(each, *record_.find(each.shader->id()));
+  cleanup.remove_stale(after, coverage);
   report_.removed = cleanup.removed();
   for (const Diagnostic& each : cleanup.errors()) report_.problems.push_back({each});
 
@@ -162,12 +162,14 @@ Result<void> Folder::update(engine::Engine& engine, const config::Project& proje
     report_.problems.push_back({{.message = written.error().message, .kind = DiagnosticKind::environment}});
   record_.index = written.value_or(engine::FileState{});
 
-  if (has_all)
-    std::erase_if(record_.shaders, [&](const ShaderRecord& each) { return !after.contains(each.name); });
+  std::erase_if(record_.shaders, [&](const ShaderRecord& each) {
+    return coverage.includes(each.name) && !after.contains(each.name);
+  });
   const bool is_clean = report_.problems.empty();
   record_.indexed_for = is_clean ? std::optional(shaders_hash(shaders)) : std::nullopt;
-  record_.complete_for =
-      is_clean && has_all && project.globbed_folders.empty() ? std::optional(request_.hash) : std::nullopt;
+  record_.complete_for = is_clean && coverage.is_whole() && project.globbed_folders.empty()
+                             ? std::optional(request_.hash)
+                             : std::nullopt;
   has_record_changed_ = true;
   return {};
 }
@@ -176,7 +178,7 @@ void Folder::bake_shaders(engine::Engine& engine, const config::Project& project
                           const std::vector<Selection>& outdated, engine::Control control,
                           const Index& before) {
   remove_abandoned_files(request_.folder);
-  for (const Selection& each : outdated) remove_abandoned_files(request_.folder / each.shader->name);
+  for (const Selection& each : outdated) remove_abandoned_files(request_.folder / each.shader->id());
   ArtifactWriter writer(request_.folder, project, outdated, record_, guard_, request_.writes_reflections);
   control.observers.push_back(&writer);
   engine::Report baked = engine.bake(project, outdated, control);
@@ -190,7 +192,7 @@ void Folder::bake_shaders(engine::Engine& engine, const config::Project& project
   std::vector<ShaderRecord> records;
   engine::DependencyChecker sources_now(project.root);
   for (size_t at = 0; at < outdated.size(); ++at) {
-    const std::string& name = outdated[at].shader->name;
+    const std::string name = outdated[at].shader->id();
     PreviousBake previous{record_.find(name), before.contains(name) ? &before.at(name) : nullptr};
     previous.have_sources_changed =
         previous.record != nullptr && check_.have_sources_changed(*previous.record);
@@ -203,16 +205,16 @@ void Folder::bake_shaders(engine::Engine& engine, const config::Project& project
   for (ShaderRecord& each : records) record_.find_or_add(each.name) = std::move(each);
 }
 
-Index Folder::index_of(const std::vector<Selection>& shaders, Index others) {
+Index Folder::index_of(const config::Project& project, const std::vector<Selection>& shaders, Index others) {
   for (const Selection& each : shaders)
-    others[each.shader->name] = index_entry(*each.shader, *record_.find(each.shader->name));
+    others[each.shader->id()] = index_entry(project, *each.shader, *record_.find(each.shader->id()));
   return others;
 }
 
 void Folder::update_group_problems(engine::Engine& engine, const config::Project& project,
                                    const std::vector<Selection>& shaders) {
   const auto reflection_of = [&](const config::Shader& shader, uint64_t index) {
-    const PermutationRecord* known = record_.find(shader.name)->find(index);
+    const PermutationRecord* known = record_.find(shader.id())->find(index);
     return known != nullptr && known->is_complete ? std::optional(known->reflection) : std::nullopt;
   };
   has_record_changed_ |= !project.groups.empty() || !record_.group_problems.empty();
@@ -242,11 +244,12 @@ void Folder::update_bundles(const config::Project& project, const std::vector<Se
              each.diagnostic.kind != DiagnosticKind::environment;
     };
     const bool has_failed = has_group_errors || std::ranges::any_of(report_.problems, is_shader_error);
-    if (has_outdated_code_ || (has_failed && !report_.cancelled)) remove_packs(request_.bundles, guard_);
+    if (has_outdated_code_ || (has_failed && !report_.cancelled))
+      remove_packs(request_.bundles, project, guard_);
     return;
   }
   Result<std::vector<engine::FileDependency>> written =
-      write_bundles(request_.bundles, project, index_of(shaders), request_.folder, guard_);
+      write_bundles(request_.bundles, project, index_of(project, shaders), request_.folder, guard_);
   if (!written) return report_.problems.push_back({{.message = written.error().message}});
   record_.bundles = std::move(*written);
   record_.bundled_for = bundles_hash();
@@ -254,7 +257,7 @@ void Folder::update_bundles(const config::Project& project, const std::vector<Se
 
 Hash Folder::shaders_hash(const std::vector<Selection>& shaders) const {
   std::string names = request_.hash.hex();
-  for (const Selection& each : shaders) names += each.shader->name + '\0';
+  for (const Selection& each : shaders) names += each.shader->id() + '\0';
   return hash_bytes(names);
 }
 

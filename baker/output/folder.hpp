@@ -44,7 +44,7 @@ class Folder {
   std::optional<FolderReport> report_if_current();
 
   /// Makes the folder. Outputs of shaders that the manifest no longer has are removed only when `shaders` are
-  /// all.
+  /// all those of the project, or of a backend.
   Result<FolderReport> bake(engine::Engine& engine, const config::Project& project,
                             std::vector<Diagnostic> manifest_warnings,
                             const std::vector<engine::Selection>& shaders, engine::Control control);
@@ -56,7 +56,8 @@ class Folder {
   void bake_shaders(engine::Engine& engine, const config::Project& project,
                     const std::vector<engine::Selection>& outdated, engine::Control control,
                     const Index& before);
-  Index index_of(const std::vector<engine::Selection>& shaders, Index others = {});
+  Index index_of(const config::Project& project, const std::vector<engine::Selection>& shaders,
+                 Index others = {});
   void update_group_problems(engine::Engine& engine, const config::Project& project,
                              const std::vector<engine::Selection>& shaders);
   bool are_bundles_current();

@@ -185,7 +185,13 @@ Result<std::string> c_header(const config::Project& project, const std::string& 
     text += fmt::format("\n#ifdef __cplusplus\nextern \"C\" {{\n#endif{}#ifdef __cplusplus\n}}\n#endif\n",
                         pack_declarations(name, "extern"));
   Identifiers taken;
-  for (const config::Shader& shader : project.shaders) text += c_key(shader, name, taken);
+  if (!project.backends.empty()) text += '\n';
+  for (const config::Backend& backend : project.backends) {
+    const std::string macro = upper_case(name + "_backend_" + snake_case_part(backend.name));
+    text += fmt::format("#define {} {}\n", taken.claim("", macro, "the backend " + backend.name),
+                        string_literal(backend.name));
+  }
+  for (const config::Shader* shader : project.distinct_shaders()) text += c_key(*shader, name, taken);
   return taken.unless_clashing(std::move(text));
 }
 
@@ -195,7 +201,14 @@ Result<std::string> cpp_header(const config::Project& project, const std::string
   if (declares_pack) text += pack_declarations(name, "extern \"C\"");
   text += fmt::format("\nnamespace {} {{\n", namespace_name(name));
   Identifiers taken;
-  for (const config::Shader& shader : project.shaders) text += cpp_key(shader, taken);
+  if (!project.backends.empty()) text += "\nnamespace backend {\n";
+  for (const config::Backend& backend : project.backends) {
+    text += fmt::format("constexpr const char* {} = {};\n",
+                        taken.claim("backend", snake_case(backend.name), "the backend " + backend.name),
+                        string_literal(backend.name));
+  }
+  if (!project.backends.empty()) text += "}\n";
+  for (const config::Shader* shader : project.distinct_shaders()) text += cpp_key(*shader, taken);
   return taken.unless_clashing(text + "\n}\n");
 }
 

@@ -14,9 +14,9 @@ constexpr const char* side_formats[] = {reflection_format, pdb_format};
 
 // The library prints each axis and each permutation, and these frame them, one to a line.
 constexpr std::string_view opening = "{\n  \"generator\": \"baker\",\n  \"version\": 1,\n  \"shaders\": {";
-constexpr std::string_view item_start = "\n        ";
 
-void append_permutations(std::string& text, const std::string& name, const IndexShader& shader) {
+void append_permutations(std::string& text, const std::string& name, const IndexShader& shader,
+                         std::string_view item_start) {
   Json values = Json::object();  // It is reused, since a shader may have thousands of permutations.
   const char* separator = "";
   for (const auto& [index, artifacts] : shader.permutations) {
@@ -24,6 +24,10 @@ void append_permutations(std::string& text, const std::string& name, const Index
     item["index"] = index;
     item["file"] = output_path(name, index, artifacts.front().format);
     item["hash"] = artifacts.front().content;
+    // GLSL ES has the extension of GLSL.
+    if (const std::string& format = artifacts.front().format;
+        format_with_extension(extension_of(format)) != format)
+      item["format"] = format;
     for (const std::string format : side_formats) {
       const ArtifactRef* artifact = find_artifact(artifacts, format);
       if (artifact == nullptr) continue;
@@ -55,7 +59,8 @@ Result<IndexShader> parse_shader(const nlohmann::json& entry) {
     if (!hash || extension.empty()) return fail("a hash or a file's name is malformed");
     const uint64_t index = permutation.at("index");
     std::vector<ArtifactRef>& artifacts = shader.permutations[index];
-    artifacts = {{std::string(format_with_extension(extension.substr(1))), *hash}};
+    artifacts = {
+        {permutation.value("format", std::string(format_with_extension(extension.substr(1)))), *hash}};
     for (const std::string format : side_formats) {
       if (const std::optional<Hash> content = Hash::from_hex(permutation.value(format + "_hash", "")))
         artifacts.push_back({format, *content});
@@ -65,17 +70,51 @@ Result<IndexShader> parse_shader(const nlohmann::json& entry) {
   return shader;
 }
 
+Result<void> parse_shaders(const nlohmann::json& shaders, const config::Backend& backend, Index& index) {
+  for (const auto& [name, entry] : shaders.items()) {
+    const std::string id = backend.name.empty() ? name : backend.name + '/' + name;
+    if (name.empty() || Path(id).is_absolute() || ('/' + id + '/').contains("/../"))
+      return fail("it names the shader {}", id);
+    Result<IndexShader> shader = parse_shader(entry);
+    if (!shader) return failure_of(shader);
+    shader->backend = backend;
+    index[id] = std::move(*shader);
+  }
+  return {};
+}
+
+/// The members of the "shaders" object of one backend, or of none.
+void append_shaders(std::string& text, const Index& index, const std::string& backend) {
+  const std::string line = backend.empty() ? "\n    " : "\n        ";
+  const std::string item_start = line + "    ";
+  const char* separator = "";
+  for (const auto& [id, shader] : index) {
+    if (shader.backend.name != backend) continue;
+    const std::string name = backend.empty() ? id : id.substr(backend.size() + 1);
+    text += fmt::format("{0}{1}{2}: {{{1}  \"stage\": {3},{1}  \"axes\": [", std::exchange(separator, ","),
+                        line, json_line(name), json_line(shader.stage));
+    for (const IndexAxis& axis : shader.axes) {
+      text.append(&axis == &shader.axes.front() ? "" : ",").append(item_start);
+      text += json_line({{"name", axis.name}, {"values", axis.values}, {"default", axis.default_value}});
+    }
+    text += fmt::format("{}],{}  \"permutations\": [", shader.axes.empty() ? "" : line + "  ", line);
+    append_permutations(text, id, shader, item_start);
+    text += fmt::format("{0}  ]{0}}}", line);
+  }
+}
+
 Result<Index> parse_index(std::string_view text) try {
   const nlohmann::json document = nlohmann::json::parse(text);
   if (document.at("generator") != "baker") return fail("another program wrote it");
   if (document.at("version") != format_version) return fail("a newer baker wrote it");
   Index index;
-  for (const auto& [name, entry] : document.at("shaders").items()) {
-    if (name.empty() || Path(name).is_absolute() || ('/' + name + '/').contains("/../"))
-      return fail("it names the shader {}", name);
-    Result<IndexShader> shader = parse_shader(entry);
-    if (!shader) return failure_of(shader);
-    index[name] = std::move(*shader);
+  if (const Result<void> parsed = parse_shaders(document.at("shaders"), {}, index); !parsed)
+    return failure_of(parsed);
+  if (!document.contains("backends")) return index;
+  for (const auto& [name, backend] : document.at("backends").items()) {
+    if (const Result<void> parsed = parse_shaders(backend.at("shaders"), {name, backend.at("format")}, index);
+        !parsed)
+      return failure_of(parsed);
   }
   return index;
 } catch (const nlohmann::json::exception&) {
@@ -93,24 +132,27 @@ std::vector<IndexAxis> index_axes(const config::Shader& shader) {
   return axes;
 }
 
+std::string output_name(uint64_t index, std::string_view format) {
+  return fmt::format("{}.{}", index, extension_of(format));
+}
+
 Path output_path(std::string_view shader, uint64_t index, std::string_view format) {
-  return Path(shader) / fmt::format("{}.{}", index, extension_of(format));
+  return Path(shader) / output_name(index, format);
 }
 
 std::string print_index(const Index& index) {
   std::string text(opening);
-  const char* separator = "";
-  for (const auto& [name, shader] : index) {
-    text += fmt::format("{}\n    {}: {{\n      \"stage\": {},\n      \"axes\": [",
-                        std::exchange(separator, ","), json_line(name), json_line(shader.stage));
-    for (const IndexAxis& axis : shader.axes) {
-      text.append(&axis == &shader.axes.front() ? "" : ",").append(item_start);
-      text += json_line({{"name", axis.name}, {"values", axis.values}, {"default", axis.default_value}});
-    }
-    text += shader.axes.empty() ? "]" : "\n      ]";
-    text += ",\n      \"permutations\": [";
-    append_permutations(text, name, shader);
-    text += "\n      ]\n    }";
+  append_shaders(text, index, "");
+  std::map<std::string, std::string> formats;
+  for (const auto& [id, shader] : index) {
+    if (!shader.backend.name.empty()) formats[shader.backend.name] = shader.backend.format;
+  }
+  const char* separator = "\n  },\n  \"backends\": {";
+  for (const auto& [backend, format] : formats) {
+    text += fmt::format("{}\n    {}: {{\n      \"format\": {},\n      \"shaders\": {{",
+                        std::exchange(separator, ","), json_line(backend), json_line(format));
+    append_shaders(text, index, backend);
+    text += "\n      }\n    }";
   }
   return text + "\n  }\n}\n";
 }

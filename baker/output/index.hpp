@@ -24,14 +24,17 @@ struct IndexShader {
   std::vector<IndexAxis> axes;
   std::map<uint64_t, std::vector<ArtifactRef>> permutations;  ///< The artifacts that have a file.
   std::map<uint64_t, std::vector<std::string>> labels;
+  config::Backend backend;  ///< Its name is empty in a project without backends.
 };
 
-/// By name, so that its text does not depend on the order in which shaders were baked.
+/// By `id`, so that its text does not depend on the order in which shaders were baked.
 using Index = std::map<std::string, IndexShader>;
 
 std::vector<IndexAxis> index_axes(const config::Shader& shader);
 
-/// The file of an artifact, relative to the output folder.
+/// The name of an artifact's file in its shader's folder.
+std::string output_name(uint64_t index, std::string_view format);
+/// The file of an artifact, relative to the output folder. `shader` is an `id`.
 Path output_path(std::string_view shader, uint64_t index, std::string_view format);
 
 std::string print_index(const Index& index);

@@ -27,7 +27,7 @@ ShaderRecord record_of(const std::vector<engine::Selection>& selections, size_t 
                        engine::ShaderReport report, bool was_cancelled, const PreviousBake& before,
                        ArtifactWriter& writer) {
   const auto& [shader, permutations] = selections[selection];
-  ShaderRecord record{.name = shader->name,
+  ShaderRecord record{.name = shader->id(),
                       .source = shader->source,
                       .inputs = inputs_of(*shader, flag, std::move(report.dependencies))};
   if (before.record != nullptr) record.changes = changes_between(before.record->inputs, record.inputs);
@@ -75,9 +75,11 @@ ShaderRecord record_of(const std::vector<engine::Selection>& selections, size_t 
   return record;
 }
 
-IndexShader index_entry(const config::Shader& shader, const ShaderRecord& record) {
+IndexShader index_entry(const config::Project& project, const config::Shader& shader,
+                        const ShaderRecord& record) {
   IndexShader entry{
       .stage = std::string(name_of(shader.stage)), .axes = index_axes(shader), .labels = shader.labels};
+  if (!shader.backend.empty()) entry.backend = *project.find_backend(shader.backend).value();
   for (const PermutationRecord& each : record.permutations) {
     if (each.files.empty()) continue;
     std::vector<ArtifactRef>& artifacts =

@@ -19,6 +19,7 @@ ShaderRecord record_of(const std::vector<engine::Selection>& selections, size_t 
                        engine::ShaderReport report, bool was_cancelled, const PreviousBake& before,
                        ArtifactWriter& writer);
 
-IndexShader index_entry(const config::Shader& shader, const ShaderRecord& record);
+IndexShader index_entry(const config::Project& project, const config::Shader& shader,
+                        const ShaderRecord& record);
 
 }  // namespace baker::output

@@ -45,7 +45,7 @@ std::vector<Resource> resources_in(std::string_view bytes) {
 void add_times(ShaderStatistics& statistics, const engine::ShaderReport& report) {
   std::unordered_set<Hash> counted;
   for (const engine::Outcome& outcome : report.outcomes) {
-    if (!outcome.succeeded() || !counted.insert(outcome.entries.front()).second) continue;
+    if (!outcome.succeeded() || !counted.insert(outcome.entries.back()).second) continue;
     statistics.seconds += outcome.seconds;
     statistics.untimed += outcome.seconds == 0 ? 1 : 0;
   }
@@ -69,7 +69,9 @@ std::vector<WastedPermutation> waste_in(const engine::Selection& selection,
 
 ShaderStatistics statistics_of(const engine::Selection& selection, const engine::ShaderReport& report,
                                const BinaryFacts<uint64_t>& sizes) {
-  ShaderStatistics statistics{.name = selection.shader->name, .permutations = report.outcomes.size()};
+  ShaderStatistics statistics{.name = selection.shader->name,
+                              .permutations = report.outcomes.size(),
+                              .backend = selection.shader->backend};
   std::unordered_set<Hash> seen;
   for (const engine::Outcome& outcome : report.outcomes) {
     if (!outcome.succeeded()) {

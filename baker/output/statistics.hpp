@@ -38,6 +38,7 @@ struct ShaderStatistics {
   std::map<std::string, std::set<SetBinding>> moving_resources;  ///< Those with several bindings.
   std::vector<WastedPermutation> wasted;
   uint64_t not_checkable = 0;  ///< Not among `failed`.
+  std::string backend;
 };
 
 /// A construct that made `auto` leave shaders to glslang.

@@ -1,9 +1,17 @@
 #include "baker/output/up_to_date.hpp"
 
 #include "baker/output/index.hpp"
-#include "support/listed_stamps.hpp"
+#include "support/parallel.hpp"
+#include "support/system.hpp"
 
 namespace baker::output {
+namespace {
+
+constexpr size_t permutations_in_part = 128;
+/// Fewer are checked sooner than a thread starts.
+constexpr size_t permutations_for_thread = 600;
+
+}  // namespace
 
 void UpToDateCheck::distrust_if_program_changed(BakeRecord& record) {
   if (inputs_.is_current(record.program)) return;
@@ -11,17 +19,44 @@ void UpToDateCheck::distrust_if_program_changed(BakeRecord& record) {
   for (ShaderRecord& shader : record.shaders) shader.request = {};
 }
 
-bool UpToDateCheck::is_current(ShaderRecord& shader) {
-  if (shader.request != request_ || !inputs_.is_current(shader.inputs.dependencies)) return false;
-  has_renewed_stamps_ |= inputs_.renew_stamps(shader.inputs.dependencies);
-  const ListedStamps listed(folder_ / shader.name);
-  return std::ranges::all_of(shader.permutations, [&](PermutationRecord& each) {
-    return each.is_complete && std::ranges::all_of(each.files, [&](OutputFile& file) {
-             const Path path = folder_ / output_path(shader.name, each.index, file.format);
-             return (file.state.stamp && listed.confirms(path.filename(), *file.state.stamp)) ||
-                    is_intact(path, file.state);
-           });
+bool UpToDateCheck::are_current(std::span<ShaderRecord> shaders) {
+  struct Part {
+    Path folder;
+    std::shared_ptr<const ListedStamps> listed;
+    std::span<PermutationRecord> permutations;
+  };
+  std::vector<Part> parts;
+  size_t count = 0;
+  for (ShaderRecord& shader : shaders) {
+    if (shader.request != request_ || !inputs_.is_current(shader.inputs.dependencies)) return false;
+    if (inputs_.renew_stamps(shader.inputs.dependencies)) has_renewed_stamps_ = true;
+    const Path folder = folder_ / shader.name;
+    const auto listed = std::make_shared<const ListedStamps>(folder);
+    const std::span all = shader.permutations;
+    for (size_t at = 0; at < all.size(); at += permutations_in_part)
+      parts.push_back({folder, listed, all.subspan(at, std::min(permutations_in_part, all.size() - at))});
+    count += all.size();
+  }
+  // Asking the system about each output takes most of the time of a bake that has nothing to do.
+  std::atomic<bool> are_all_intact = true;
+  const auto threads =
+      static_cast<unsigned>(std::min<size_t>(count / permutations_for_thread + 1, core_count()));
+  parallel_for(parts.size(), threads, [&](size_t at) {
+    const auto& [folder, listed, permutations] = parts[at];
+    for (PermutationRecord& each : permutations) {
+      if (are_all_intact && !has_its_files(each, folder, *listed)) are_all_intact = false;
+    }
   });
+  return are_all_intact;
+}
+
+bool UpToDateCheck::has_its_files(PermutationRecord& permutation, const Path& folder,
+                                  const ListedStamps& listed) {
+  return permutation.is_complete && std::ranges::all_of(permutation.files, [&](OutputFile& file) {
+           const std::string name = output_name(permutation.index, file.format);
+           return (file.state.stamp && listed.confirms(name, *file.state.stamp)) ||
+                  is_intact(folder / name, file.state);
+         });
 }
 
 bool UpToDateCheck::have_sources_changed(const ShaderRecord& shader) {
@@ -31,7 +66,7 @@ bool UpToDateCheck::have_sources_changed(const ShaderRecord& shader) {
 bool UpToDateCheck::is_intact(const Path& output, engine::FileState& state) {
   const std::optional<FileStamp> stamp = state.stamp;
   const bool is_same = state.exists() && engine::is_unchanged(output, engine::FileUse::content, state);
-  has_renewed_stamps_ |= state.stamp != stamp;
+  if (state.stamp != stamp) has_renewed_stamps_ = true;
   return is_same;
 }
 

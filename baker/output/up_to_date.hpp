@@ -1,7 +1,10 @@
 // Compares the record of the last bake with the disk, to find what need not be baked.
 #pragma once
 
+#include <atomic>
+
 #include "baker/output/bake_record.hpp"
+#include "support/listed_stamps.hpp"
 
 namespace baker::output {
 
@@ -15,8 +18,9 @@ class UpToDateCheck {
   /// A record that another baker wrote keeps its list of files, but vouches for none of them.
   void distrust_if_program_changed(BakeRecord& record);
 
-  /// Whether its dependencies are unchanged, and all its outputs are in place.
-  bool is_current(ShaderRecord& shader);
+  /// Whether their dependencies are unchanged, and all their outputs are in place.
+  bool are_current(std::span<ShaderRecord> shaders);
+  bool is_current(ShaderRecord& shader) { return are_current({&shader, 1}); }
   /// Whether any source of the shader is known to differ from the record.
   bool have_sources_changed(const ShaderRecord& shader);
   bool is_intact(const Path& output, engine::FileState& state);
@@ -25,10 +29,12 @@ class UpToDateCheck {
   bool has_renewed_stamps() const { return has_renewed_stamps_; }
 
  private:
+  bool has_its_files(PermutationRecord& permutation, const Path& folder, const ListedStamps& listed);
+
   const Hash request_;
   const Path folder_;
   engine::DependencyChecker inputs_;
-  bool has_renewed_stamps_ = false;
+  std::atomic<bool> has_renewed_stamps_ = false;
 };
 
 }  // namespace baker::output

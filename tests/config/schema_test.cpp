@@ -44,11 +44,13 @@ const Level levels[] = {
     {"/definitions/axis", "/shaders/a.frag/permutations/A", names(axis_keys, axis_value_keys)},
     {"/definitions/override", "/shaders/a.frag/overrides/0", with_options(override_keys)},
     {"/definitions/profile", "/profiles/low", with_options(profile_keys)},
+    {"/definitions/backend", "/backends/web", with_options(backend_keys)},
 };
 
 constexpr std::string_view full_manifest = R"({
   "shaders": {"a.frag": {"permutations": {"A": {"values": "bool"}, "B": [1, 2]}, "overrides": [{"when": "A"}]}},
-  "profiles": {"low": {}}
+  "profiles": {"low": {}},
+  "backends": {"web": {"format": "essl"}}
 })";
 
 Json type_of(const Option& option) {
@@ -88,7 +90,7 @@ std::string generate_schema() {
     if (!option.example.empty()) definition["examples"] = Json::array({Json::parse(option.example)});
   }
   for (const std::string level :
-       {"", "/definitions/shader", "/definitions/override", "/definitions/profile"}) {
+       {"", "/definitions/shader", "/definitions/override", "/definitions/profile", "/definitions/backend"}) {
     for (const std::string& key : keys)
       schema[Json::json_pointer(level)]["properties"][key]["$ref"] = "#/definitions/" + key;
   }

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <utility>
+
+#include "baker/engine/engine.hpp"
+
+namespace baker::output {
+
+/// The parts of an output folder that a bake answers for as a whole: all of it if the bake has every shader,
+/// or else the folder of each backend whose shaders it has. Elsewhere, what the bake lacks is left alone.
+class Coverage {
+ public:
+  Coverage(const config::Project& project, const std::vector<engine::Selection>& shaders)
+      : is_whole_(shaders.size() == project.shaders.size()) {
+    std::map<std::string, size_t> counts;
+    for (const engine::Selection& each : shaders) ++counts[each.shader->backend];
+    for (const auto& [backend, count] : counts) {
+      if (std::cmp_equal(count, std::ranges::count(project.shaders, backend, &config::Shader::backend)))
+        backends_.insert(backend);
+    }
+  }
+
+  bool is_whole() const { return is_whole_; }
+  /// `id` is that of a shader, which the project may no longer have.
+  bool includes(const std::string& id) const {
+    return is_whole_ || backends_.contains(id.substr(0, id.find('/')));
+  }
+
+ private:
+  bool is_whole_;
+  std::set<std::string> backends_;
+};
+
+}  // namespace baker::output
