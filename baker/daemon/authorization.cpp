@@ -34,9 +34,11 @@ std::optional<Response> Authorization::refuse(const Request& request) {
       std::ranges::none_of(host_names, is_named)) {
     return refusal(403, "the daemon is not " + quote(name) + "; name it with --allow-host if it is");
   }
-  if (const std::string origin = request.header("origin");
-      !origin.empty() && origin != "http://" + host && origin != "https://" + host) {
-    return refusal(403, "pages from " + quote(origin) + " may not ask the daemon");
+  if (const std::string origin = request.header("origin"); !origin.empty() && origin != "http://" + host &&
+                                                           origin != "https://" + host &&
+                                                           !is_from_allowed_site(request)) {
+    return refusal(403, "pages from " + quote(origin) +
+                            " may not ask the daemon; name that site with --allow-origin if they should");
   }
   if (carries(request, token)) return std::nullopt;
   for (RemoteClient& client : remote_clients) {
@@ -51,6 +53,13 @@ std::optional<Response> Authorization::refuse(const Request& request) {
   Response response = refusal(401, "send the daemon's token as 'Authorization: Bearer TOKEN'");
   response.headers.emplace_back("WWW-Authenticate", "Bearer");
   return response;
+}
+
+bool Authorization::is_from_allowed_site(const Request& request) const {
+  const std::string origin = request.header("origin");
+  return !origin.empty() && std::ranges::any_of(origins, [&](const std::string& each) {
+    return each == origin || each == origin + '/';
+  });
 }
 
 bool Authorization::allows_large_body(const Request& head) const {

@@ -108,7 +108,7 @@ void BakeRunner::check_groups(const Revision& revision) {
   std::map<std::pair<const config::Shader*, uint64_t>, Hash> reflections;
   for (const size_t at : stages) {
     engine::Selection& selection = selections.emplace_back(&project.shaders[at]);
-    for (const StatusTable::PermutationStatus& each : table_.statuses(selection.shader->name)) {
+    for (const StatusTable::PermutationStatus& each : table_.statuses(selection.shader->id())) {
       if (each.state == State::waiting || each.state == State::failed || each.last_good.code == Hash{})
         continue;
       selection.permutations.push_back(each.permutation);

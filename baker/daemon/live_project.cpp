@@ -10,7 +10,7 @@ using engine::DependencyChecker;
 /// Compares two loads of the same manifest text, in which only the matches of globs can differ.
 bool have_same_files(const config::Project& a, const config::Project& b) {
   const auto is_same = [](const config::Shader& x, const config::Shader& y) {
-    return x.name == y.name && x.source == y.source;
+    return x.id() == y.id() && x.source == y.source;
   };
   return a.globbed_folders == b.globbed_folders && std::ranges::equal(a.shaders, b.shaders, is_same);
 }

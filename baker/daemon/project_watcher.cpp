@@ -54,11 +54,11 @@ bool ProjectWatcher::look() {
   engine::DependencyChecker checker(project->root);
   awaits_probe_ = false;
   for (const config::Shader& shader : project->shaders) {
-    engine::Dependencies dependencies = table_.dependencies_of(shader.name);
+    engine::Dependencies dependencies = table_.dependencies_of(shader.id());
     // The result of an unidentified compiler stands until its probe gives another answer, which no event
     // tells.
     awaits_probe_ |= !std::exchange(dependencies.is_complete, true) && !dependencies.commands.empty();
-    if (!checker.is_current(dependencies)) table_.invalidate(shader.name);
+    if (!checker.is_current(dependencies)) table_.invalidate(shader.id());
     list.files.insert(project->resolve(shader.source));
     for (const engine::FileDependency& file : dependencies.files)
       list.files.insert(project->root / file.path);

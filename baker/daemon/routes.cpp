@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "baker/daemon/check.hpp"
+#include "baker/daemon/cross_origin.hpp"
 #include "baker/daemon/page/page.hpp"
 #include "baker/daemon/remote_cache.hpp"
 #include "baker/daemon/status.hpp"
@@ -24,6 +25,7 @@ struct RoutedRequest {
   const Request& request;
   std::string name;  ///< The rest of the path, decoded.
   std::vector<config::AxisChoice> query;
+  std::string backend;  ///< Empty unless the path names one.
 };
 
 enum class Part : bool { binary, reflection };
@@ -42,7 +44,7 @@ std::vector<config::AxisChoice> parse_query(std::string query) {
 
 std::expected<PermutationRef, Response> find_permutation(const RoutedRequest& call,
                                                          const ProjectPointer& project) {
-  const Result<const config::Shader*> shader = project->find_shader(call.name);
+  const Result<const config::Shader*> shader = project->find_shader(call.name, call.backend);
   if (!shader) return std::unexpected(refusal(404, shader.error().message));
   Result<config::Permutation> permutation = config::select(**shader, call.query);
   if (!permutation) {
@@ -83,7 +85,7 @@ Response refuse_for_errors(const RoutedRequest& call, const config::Project& pro
 /// Globs are matched again only if that could change the answer, since they may cover thousands of files.
 ProjectPointer project_for(const RoutedRequest& call) {
   ProjectPointer project = call.daemon.project.for_request();
-  const Result<const config::Shader*> shader = project->find_shader(call.name);
+  const Result<const config::Shader*> shader = project->find_shader(call.name, call.backend);
   return shader && stamp_of(project->resolve((*shader)->source)) ? project
                                                                  : call.daemon.project.refresh().project;
 }
@@ -152,16 +154,37 @@ Response put_entry(const RoutedRequest& call) {
                           call.request.body);
 }
 
+Json backends_json(const config::Project& project) {
+  Json backends = Json::array();
+  for (const auto& [name, format] : project.backends)
+    backends.push_back({{"name", name}, {"format", format}});
+  return backends;
+}
+
+Response get_backends(const RoutedRequest& call) {
+  return json({{"backends", backends_json(*call.daemon.project.refresh().project)}});
+}
+
+/// Each shader once, with the backends that have it.
 Response get_shaders(const RoutedRequest& call) {
   const ProjectPointer project = call.daemon.project.refresh().project;
+  if (const auto backend = project->find_backend(call.backend); !backend && !call.backend.empty())
+    return refusal(404, backend.error().message);
   Json shaders = Json::array();
-  for (const config::Shader& shader : project->shaders) shaders.push_back(output::shader_json(shader));
-  return json({{"shaders", std::move(shaders)}});
+  for (const config::Shader& shader : project->shaders) {
+    if (!call.backend.empty() && shader.backend != call.backend) continue;
+    if (shaders.empty() || shaders.back()["name"] != shader.name)
+      shaders.push_back(output::shader_json(shader));
+    if (!shader.backend.empty()) shaders.back()["backends"].push_back(shader.backend);
+  }
+  Json list{{"shaders", std::move(shaders)}};
+  if (!project->backends.empty()) list["backends"] = backends_json(*project);
+  return json(list);
 }
 
 Response get_permutations(const RoutedRequest& call) {
   const ProjectPointer project = call.daemon.project.refresh().project;
-  const Result<const config::Shader*> shader = project->find_shader(call.name);
+  const Result<const config::Shader*> shader = project->find_shader(call.name, call.backend);
   return shader ? json(permutations_json(call.daemon.table, **shader)) : refusal(404, shader.error().message);
 }
 
@@ -224,16 +247,18 @@ struct Route {
   std::string_view method;
   std::string_view path;  ///< A star at its end stands for a name.
   Answer (*answer)(const RoutedRequest&);
+  bool takes_backend = false;  ///< It is also below /v1/backends/{backend}/.
 };
 
 constexpr Route routes[] = {
-    {"GET", "/v1/shaders/*", get_permutation<Part::binary>},
-    {"GET", "/v1/reflection/*", get_permutation<Part::reflection>},
+    {"GET", "/v1/shaders/*", get_permutation<Part::binary>, true},
+    {"GET", "/v1/reflection/*", get_permutation<Part::reflection>, true},
     {"GET", "/v1/blobs/*", deferred<get_blob>},
     {"GET", "/v1/cache/*", deferred<get_entry>},
     {"PUT", "/v1/cache/*", deferred<put_entry>},
-    {"GET", "/v1/shaders", deferred<get_shaders>},
-    {"GET", "/v1/permutations/*", deferred<get_permutations>},
+    {"GET", "/v1/shaders", deferred<get_shaders>, true},
+    {"GET", "/v1/permutations/*", deferred<get_permutations>, true},
+    {"GET", "/v1/backends", deferred<get_backends>},
     {"GET", "/v1/status", deferred<get_status>},
     {"GET", "/v1/check", get_check},
     {"GET", "/v1/events", get_events},
@@ -243,11 +268,19 @@ constexpr Route routes[] = {
     {"GET", "/", get_page},
 };
 
-}  // namespace
+/// Takes "backends/{backend}/" out of the path, and returns the name.
+std::string take_backend(std::string& path) {
+  constexpr std::string_view start = "/v1/backends/";
+  const size_t end = path.starts_with(start) ? path.find('/', start.size()) : path.npos;
+  if (end == path.npos || end == start.size()) return {};
+  return std::exchange(path, "/v1" + path.substr(end)).substr(start.size(), end - start.size());
+}
 
-Answer answer(Daemon& daemon, const Request& request) {
+Answer authorize_and_route(Daemon& daemon, const Request& request) {
   const size_t question_mark = request.target.find('?');
-  const std::string path = percent_decoded(request.target.substr(0, question_mark));
+  const std::string whole_path = percent_decoded(request.target.substr(0, question_mark));
+  std::string path = whole_path;
+  const std::string backend = take_backend(path);
   if (std::optional<Response> refused = daemon.options.authorization.refuse(request)) {
     // A browser cannot send the token when it opens a page. The page holds no data, and asks for it.
     return refused->status == 401 && path == "/" ? page(401) : std::move(*refused);
@@ -256,6 +289,7 @@ Answer answer(Daemon& daemon, const Request& request) {
   for (const Route& route : routes) {
     const std::string_view start = route.path.substr(0, route.path.find('*'));
     if (start == route.path ? path != start : !path.starts_with(start)) continue;
+    if (!backend.empty() && !route.takes_backend) continue;
     if (route.method != (request.method == "HEAD" ? "GET" : request.method)) {
       allowed += fmt::format("{}{}", allowed.empty() ? "" : ", ",
                              route.method == "GET" ? "GET, HEAD" : route.method);
@@ -263,12 +297,22 @@ Answer answer(Daemon& daemon, const Request& request) {
     }
     const std::string query =
         question_mark == std::string::npos ? "" : request.target.substr(question_mark + 1);
-    return route.answer({daemon, request, path.substr(start.size()), parse_query(query)});
+    return route.answer({daemon, request, path.substr(start.size()), parse_query(query), backend});
   }
-  if (allowed.empty()) return refusal(404, "there is no route " + quote(path));
+  if (allowed.empty()) return refusal(404, "there is no route " + quote(whole_path));
   Response response = refusal(405, "this route takes " + allowed);
   response.headers.emplace_back("Allow", allowed);
   return response;
+}
+
+}  // namespace
+
+Answer answer(Daemon& daemon, const Request& request) {
+  if (!daemon.options.authorization.is_from_allowed_site(request))
+    return authorize_and_route(daemon, request);
+  return shared_with(request.header("origin"), request.method == "OPTIONS"
+                                                   ? preflight_response()
+                                                   : authorize_and_route(daemon, request));
 }
 
 }  // namespace baker::daemon

@@ -19,6 +19,7 @@ Json status_json(Daemon& daemon) {
           {"permutations", totals.permutations},
           {"compiled", daemon.engine.front_end_runs()},
           {"fell_back", daemon.engine.fall_backs()},
+          {"translated", daemon.engine.translations()},
           {"failed", totals.failed},
           {"not_checkable", totals.not_checkable},
           {"diagnostics", daemon.table.problems()},
@@ -33,7 +34,7 @@ Json status_json(Daemon& daemon) {
 Json permutations_json(const StatusTable& table, const config::Shader& shader) {
   constexpr const char* state_names[] = {"waiting", "baked", "warned", "failed"};
   Json items = Json::array();
-  for (const auto& [permutation, state, last_good] : table.statuses(shader.name)) {
+  for (const auto& [permutation, state, last_good] : table.statuses(shader.id())) {
     items.push_back({{"index", permutation.index},
                      {"state", state_names[static_cast<size_t>(state)]},
                      {"bytes", last_good.bytes},
@@ -60,6 +61,7 @@ std::string metrics_text(const Daemon& daemon, const Traffic& traffic) {
   add("polling", daemon.watcher.polls(), "Whether the daemon polls for changes.");
   add("compiles_total", daemon.engine.front_end_runs(), "Runs of the front end.");
   add("fell_back_total", daemon.engine.fall_backs(), "Compiles of GLSL that were left to glslang.");
+  add("translations_total", daemon.engine.translations(), "Translations of SPIR-V to another format.");
   add("cache_hits_total", totals.hits, "Outdated permutations that needed no compile.");
   add("cache_misses_total", totals.misses, "Outdated permutations that needed one.");
   add("cache_faults_total", daemon.cache.failures(), "Cache operations that met damage or failed.");

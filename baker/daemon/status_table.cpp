@@ -34,7 +34,7 @@ State StatusTable::ShaderRow::state(const PermutationRow& row) const {
 }
 
 StatusTable::ShaderRow* StatusTable::row_for(const ProjectPointer& project, const config::Shader& shader) {
-  return project == project_ ? &shaders_.at(shader.name) : nullptr;
+  return project == project_ ? &shaders_.at(shader.id()) : nullptr;
 }
 
 Revision StatusTable::revision() const {
@@ -55,7 +55,7 @@ bool StatusTable::wait_for_change_or_failure(uint64_t seen) const {
 
 bool StatusTable::is_outdated(const Revision& revision, const config::Shader& shader) const {
   const std::scoped_lock lock(mutex_);
-  return revision.project != project_ || revision.number < shaders_.at(shader.name).changed_at;
+  return revision.project != project_ || revision.number < shaders_.at(shader.id()).changed_at;
 }
 
 uint64_t StatusTable::advance_locked() {
@@ -78,8 +78,8 @@ void StatusTable::adopt(const ProjectPointer& project, std::span<const Diagnosti
   const uint64_t now = advance_locked();
   std::map<std::string, ShaderRow> shaders;
   for (const config::Shader& shader : project->shaders) {
-    ShaderRow& row = shaders[shader.name] = {.shader = &shader, .changed_at = now};
-    ShaderRow& old = shaders_[shader.name];
+    ShaderRow& row = shaders[shader.id()] = {.shader = &shader, .changed_at = now};
+    ShaderRow& old = shaders_[shader.id()];
     for (auto& [index, each] : old.permutations) {
       const Result<config::Permutation> permutation = successor(*old.shader, index, shader);
       if (!permutation) continue;
@@ -180,6 +180,7 @@ void StatusTable::announce(const config::Shader& shader, const PermutationRow& b
   const auto publish = [&](const char* type, const Json& more) {
     const uint64_t index = now.permutation.index;
     Json data = {{"shader", shader.name}, {"index", index}, {"axes", engine::values_json(shader, index)}};
+    if (!shader.backend.empty()) data["backend"] = shader.backend;
     data.update(more);
     events_.publish(type, data);
   };
@@ -235,7 +236,7 @@ std::vector<const config::Shader*> StatusTable::incomplete(const Revision& revis
   if (revision.project != project_) return {};
   std::vector<const config::Shader*> found;
   for (const config::Shader& shader : project_->shaders) {
-    const ShaderRow& row = shaders_.at(shader.name);
+    const ShaderRow& row = shaders_.at(shader.id());
     if (row.completed_at < row.changed_at) found.push_back(&shader);
   }
   return found;
@@ -243,7 +244,7 @@ std::vector<const config::Shader*> StatusTable::incomplete(const Revision& revis
 
 std::optional<ResultSummary> StatusTable::latest_result(const PermutationRef& ref) const {
   const std::scoped_lock lock(mutex_);
-  const auto shader = shaders_.find(ref.shader->name);
+  const auto shader = shaders_.find(ref.shader->id());
   if (shader == shaders_.end()) return std::nullopt;
   const auto row = shader->second.permutations.find(ref.permutation.index);
   return row == shader->second.permutations.end() || row->second.has_failed ? std::nullopt
@@ -287,7 +288,7 @@ std::vector<engine::Problem> StatusTable::problems() const {
   const std::scoped_lock lock(mutex_);
   std::vector<engine::Problem> all;
   for (const config::Shader& shader : project_->shaders) {
-    const ShaderRow& known = shaders_.at(shader.name);
+    const ShaderRow& known = shaders_.at(shader.id());
     all.insert(all.end(), known.warnings.begin(), known.warnings.end());
     if (std::ranges::none_of(known.permutations,
                              [](const auto& each) { return each.second.messages != nullptr; }))

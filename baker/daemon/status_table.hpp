@@ -147,7 +147,7 @@ class StatusTable {
   mutable std::condition_variable advanced_;
   std::atomic<uint64_t> revision_ = 0;
   ProjectPointer project_;
-  std::map<std::string, ShaderRow> shaders_;
+  std::map<std::string, ShaderRow> shaders_;  ///< By `id`, which is also what the functions above take.
   std::vector<engine::Problem> group_problems_;
   bool has_transient_failures_ = false;
   uint64_t requests_ = 0;

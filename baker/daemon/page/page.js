@@ -25,7 +25,7 @@ async function loadOutdated(from) {
     showStatus(answer);
     showProblems(answer);
   }
-  if (list) shaders.replace((await from.json("/v1/shaders")).shaders);
+  if (list) shaders.replace(await from.json("/v1/shaders"));
   await shaders.load(from);
 }
 

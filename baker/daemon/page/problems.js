@@ -4,12 +4,16 @@ const MAX_PROBLEMS = 20;
 const MAX_AFFECTED = 5;
 const MAX_INCLUDES = 10;
 
-function describeAffected({ shader, permutations, of, shared }) {
+function describePermutations({ shader, permutations, of, shared }) {
   if (of === 1) return shader;
   if (permutations === of) return `all ${formatCount(of)} permutations of ${shader}`;
   const values = Object.entries(shared).map(([axis, value]) => `${axis}=${value}`);
   const common = values.length === 0 ? "" : `, ${permutations === 1 ? "with" : "all with"} ${values.join(" ")}`;
   return `${formatCount(permutations)} of ${formatCount(of)} permutations of ${shader}${common}`;
+}
+
+function describeAffected(affected) {
+  return describePermutations(affected) + (affected.backends ? `, for ${affected.backends.join(", ")}` : "");
 }
 
 function placeOf({ file, line, column }, folder) {

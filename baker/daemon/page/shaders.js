@@ -22,7 +22,8 @@ class ShaderCard {
   async load(connection) {
     this.outdated = false;
     const path = this.shader.name.split("/").map(encodeURIComponent).join("/");
-    const text = await (await connection.request(`/v1/permutations/${path}`)).text();
+    const routes = this.shader.backend ? `/v1/backends/${this.shader.backend}` : "/v1";
+    const text = await (await connection.request(`${routes}/permutations/${path}`)).text();
     // An index has 64 bits, and a number only 53.
     this.permutations = JSON.parse(text.replace(/("index": ?)(\d{16,})/g, '$1"$2"')).permutations;
 
@@ -44,6 +45,7 @@ class ShaderCard {
 
 class ShaderList {
   #cards = new Map(); // By element.
+  #all = []; // Of every backend.
   #chosen;
   #onNeed;
   #viewport = new IntersectionObserver((entries) => this.#scrolled(entries), { rootMargin: "200px" });
@@ -52,14 +54,28 @@ class ShaderList {
   constructor(onNeed) {
     this.#onNeed = onNeed;
     byId("filter").addEventListener("input", () => this.#filter());
+    byId("backend").addEventListener("change", () => this.#show());
     byId("shaders").addEventListener("click", ({ target }) => {
       const card = this.#cards.get(target.closest(".shader"));
       if (card) this.#choose(card);
     });
   }
 
+  replace({ shaders, backends = [] }) {
+    const chooser = byId("backend");
+    const option = ({ name, format }) => new Option(`${name} (${format})`, name, false, name === chooser.value);
+    chooser.replaceChildren(...backends.map(option));
+    chooser.hidden = backends.length === 0;
+    this.#all = shaders;
+    this.#show();
+  }
+
   // A shader that has not changed keeps its card, so the page stays where it was scrolled to.
-  replace(shaders) {
+  #show() {
+    const backend = byId("backend").value;
+    const shaders = this.#all
+      .filter(({ backends }) => !backends || backends.includes(backend))
+      .map((shader) => ({ ...shader, backend }));
     const known = new Map([...this.#cards.values()].map((card) => [JSON.stringify(card.shader), card]));
     const cards = shaders.map((shader) => known.get(JSON.stringify(shader)) ?? new ShaderCard(shader));
     this.#cards = new Map(cards.map((card) => [card.element, card]));

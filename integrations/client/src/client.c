@@ -7,16 +7,19 @@ struct BakerClient {
   BkrSocket stop;  ///< Of the calls that block.
 };
 
-/// Copies a struct that starts with its size. One from a newer header is taken if it uses no newer field.
-static const BakerError* copy_sized(void* copy, size_t known_size, const void* given, const char* type) {
+/// Copies a struct that starts with its size, to one that starts as zeros. One from the first header ends at
+/// `first_size`. One from a newer header is taken if it uses no newer field.
+static const BakerError* copy_sized(void* copy, size_t first_size, size_t known_size, const void* given,
+                                    const char* type) {
   size_t size = 0;
   memcpy(&size, given, sizeof size);
-  if (size < known_size) return BKR_ERROR(BAKER_ERROR_ARGUMENT, "`size` must be sizeof(", type, ")");
+  if (size < known_size && size != first_size)
+    return BKR_ERROR(BAKER_ERROR_ARGUMENT, "`size` must be sizeof(", type, ")");
   for (size_t at = known_size; at < size; ++at) {
     if (((const char*)given)[at] == 0) continue;
     return BKR_ERROR(BAKER_ERROR_ARGUMENT, type, " has a field that this version of the client lacks");
   }
-  memcpy(copy, given, known_size);
+  memcpy(copy, given, size < known_size ? size : known_size);
   return NULL;
 }
 
@@ -29,7 +32,9 @@ static const BakerError* set_up(BakerClient* client, const BakerOptions* given) 
   if (client->stop == BKR_NO_SOCKET)
     return BKR_ERROR(BAKER_ERROR_SYSTEM, "the system has no socket to spare");
   BakerOptions options = {0};
-  const BakerError* error = given ? copy_sized(&options, sizeof options, given, "BakerOptions") : NULL;
+  const BakerError* error =
+      given ? copy_sized(&options, offsetof(BakerOptions, backend), sizeof options, given, "BakerOptions")
+            : NULL;
   if (!error) error = bkr_search_init(&client->search, &options);
   if (error) return error;
   client->watcher = bkr_watcher_create(&client->search);
@@ -63,7 +68,7 @@ static const BakerError* encode_target(const BakerClient* client, const BakerReq
                                        BkrBuffer* target) {
   if (!client || !given) return BKR_ERROR(BAKER_ERROR_ARGUMENT, "there is no client, or no request");
   BakerRequest request = {0};
-  const BakerError* error = copy_sized(&request, sizeof request, given, "BakerRequest");
+  const BakerError* error = copy_sized(&request, sizeof request, sizeof request, given, "BakerRequest");
   if (error) return error;
   if (!request.shader || !*request.shader) return BKR_ERROR(BAKER_ERROR_ARGUMENT, "the shader has no name");
   bkr_append_percent_encoded(target, request.shader);
@@ -86,7 +91,7 @@ const BakerShader* baker_fetch(BakerClient* client, const BakerRequest* request,
   BkrAddress address;
   BkrFetched fetched = {.error = encode_target(client, request, &target)};
   if (!fetched.error) fetched.error = bkr_find_daemon(&client->search, limit, &address);
-  if (!fetched.error) fetched = bkr_fetch(&address, target.data, NULL, limit);
+  if (!fetched.error) fetched = bkr_fetch(&address, client->search.backend, target.data, NULL, limit);
   free(target.data);
   bkr_return_error(fetched.error, error);
   return fetched.shader;

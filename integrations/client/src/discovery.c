@@ -11,6 +11,8 @@ static const char* first_set(const char* option, const char* fallback) {
 
 const BakerError* bkr_search_init(BkrSearch* search, const BakerOptions* options) {
   search->folder = bkr_address_folder();
+  search->backend = bkr_duplicate(first_set(options->backend, ""));
+  if (!search->backend) return bkr_out_of_memory();
   const char* url = first_set(options->url, getenv("BAKER_URL"));
   if (*url) {
     const BakerError* error = bkr_set_url(&search->given, url);
@@ -31,6 +33,7 @@ void bkr_search_free(BkrSearch* search) {
   free(search->folder);
   free(search->manifest);
   free(search->profile);
+  free(search->backend);
 }
 
 typedef struct Scan {

@@ -27,10 +27,26 @@ static bool is_well_formed(BkrText format, BkrText code) {
          memcmp(code.data, is_spirv ? (const void*)&magic : "DXBC", sizeof magic) == 0;
 }
 
+/// `route` is "shaders/" or "reflection/". Close the answer even after an error.
+static const BakerError* open_part(BkrAnswer* answer, const BkrAddress* address, const char* backend,
+                                   const char* route, const char* target, const char* tag, BkrLimit limit) {
+  BkrBuffer path = {0};
+  bkr_append(&path, bkr_text(*backend ? "/v1/backends/" : "/v1"));
+  bkr_append_percent_encoded(&path, backend);
+  bkr_append(&path, bkr_text("/"));
+  bkr_append(&path, bkr_text(route));
+  *answer = (BkrAnswer){.address = address, .socket = BKR_NO_SOCKET};
+  const BakerError* error =
+      path.failed ? bkr_out_of_memory() : bkr_http_open(answer, address, path.data, target, tag, limit);
+  free(path.data);
+  return error;
+}
+
 /// Sets neither a shader nor an error if the reflection is of another binary.
-static void add_reflection(const BkrAnswer* binary, const char* target, BkrLimit limit, BkrFetched* fetched) {
+static void add_reflection(const BkrAnswer* binary, const char* backend, const char* target, BkrLimit limit,
+                           BkrFetched* fetched) {
   BkrAnswer reflection;
-  fetched->error = bkr_http_open(&reflection, binary->address, "/v1/reflection/", target, NULL, limit);
+  fetched->error = open_part(&reflection, binary->address, backend, "reflection/", target, NULL, limit);
   if (!fetched->error) fetched->error = read_content(&reflection, limit);
   const BkrText tag = bkr_http_header(binary, "etag"), other = bkr_http_header(&reflection, "etag");
   if (!fetched->error && tag.size == other.size && memcmp(tag.data, other.data, tag.size) == 0) {
@@ -42,11 +58,12 @@ static void add_reflection(const BkrAnswer* binary, const char* target, BkrLimit
   bkr_http_close(&reflection);
 }
 
-BkrFetched bkr_fetch(const BkrAddress* address, const char* target, const char* tag, BkrLimit limit) {
+BkrFetched bkr_fetch(const BkrAddress* address, const char* backend, const char* target, const char* tag,
+                     BkrLimit limit) {
   for (int attempt = 0; attempt < MAX_ATTEMPTS; ++attempt) {
     BkrFetched fetched = {.index = BKR_NO_INDEX};
     BkrAnswer binary;
-    fetched.error = bkr_http_open(&binary, address, "/v1/shaders/", target, tag, limit);
+    fetched.error = open_part(&binary, address, backend, "shaders/", target, tag, limit);
     bkr_parse_number(bkr_http_header(&binary, "baker-index"), &fetched.index);
     const bool unchanged = tag && binary.status == 304;
     if (!fetched.error && !unchanged) {
@@ -54,7 +71,7 @@ BkrFetched bkr_fetch(const BkrAddress* address, const char* target, const char* 
       if (!fetched.error && !is_well_formed(format_of(&binary), bkr_view(&binary.body))) {
         fetched.error = bkr_http_protocol_error(&binary, "is not SPIR-V");
       }
-      if (!fetched.error) add_reflection(&binary, target, limit, &fetched);
+      if (!fetched.error) add_reflection(&binary, backend, target, limit, &fetched);
     }
     bkr_http_close(&binary);
     if (unchanged || fetched.shader || fetched.error) return fetched;

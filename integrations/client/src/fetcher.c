@@ -27,8 +27,8 @@ static void refresh(const BkrConnection* connection, BakerWatch* watch) {
   const char* tag = watch->latest.shader ? watch->latest.shader->tag : NULL;
 
   bkr_unlock(connection->watcher->monitor);
-  const BkrFetched fetched =
-      bkr_fetch(&connection->address, watch->target, tag, (BkrLimit){BKR_NEVER, connection->stop});
+  const BkrFetched fetched = bkr_fetch(&connection->address, connection->watcher->search->backend,
+                                       watch->target, tag, (BkrLimit){BKR_NEVER, connection->stop});
   if (is_transient(fetched.error)) bkr_sleep(BKR_MAX_RETRY_MS, connection->stop);
   bkr_lock(connection->watcher->monitor);
 

@@ -124,6 +124,7 @@ typedef struct BkrSearch {
   char* folder;      ///< Of address files, or NULL.
   char* manifest;    ///< The real path. These two are NULL when a URL is given.
   char* profile;
+  char* backend;  ///< What to ask the daemon for. Empty for its default.
 } BkrSearch;
 
 /// `search` starts as zeros. Free it even after an error.
@@ -142,8 +143,9 @@ typedef struct BkrFetched {
   uint64_t index;  ///< By which events name the permutation.
 } BkrFetched;
 
-/// `target` is the encoded name and query. `tag` may be NULL.
-BkrFetched bkr_fetch(const BkrAddress* address, const char* target, const char* tag, BkrLimit limit);
+/// `backend` may be empty, and `tag` NULL. `target` is the encoded name and query.
+BkrFetched bkr_fetch(const BkrAddress* address, const char* backend, const char* target, const char* tag,
+                     BkrLimit limit);
 
 // check.c
 

@@ -16,6 +16,12 @@ static void mark_all_stale(BkrWatcher* watcher) {
 }
 
 static const BakerError* on_permutation(BkrWatcher* watcher, BkrText data) {
+  // The name of a backend has no character that JSON escapes.
+  const BkrText backend = bkr_json_member(data, "backend");
+  const char* own_backend = watcher->search->backend;
+  if (*own_backend && backend.size >= 2 &&
+      !bkr_equals((BkrText){backend.data + 1, backend.size - 2}, own_backend))
+    return NULL;
   const uint64_t index = bkr_json_number(bkr_json_member(data, "index"));
   char* name = bkr_json_string(bkr_json_member(data, "shader"));
   if (!name) return bkr_out_of_memory();

@@ -27,7 +27,7 @@ typedef enum BakerErrorKind {
   BAKER_ERROR_ARGUMENT = 1,   ///< A wrong option or request, such as an https URL.
   BAKER_ERROR_NO_DAEMON = 2,  ///< None was found, it does not answer, or it went away.
   BAKER_ERROR_DENIED = 3,     ///< The daemon refuses the token or the host name.
-  BAKER_ERROR_NOT_FOUND = 4,  ///< The manifest has no such shader, axis, value or permutation.
+  BAKER_ERROR_NOT_FOUND = 4,  ///< The manifest has no such backend, shader, axis, value or permutation.
   BAKER_ERROR_COMPILE = 5,    ///< A shader or the manifest has errors. See `diagnostics`.
   BAKER_ERROR_TIMEOUT = 6,
   BAKER_ERROR_PROTOCOL = 7,       ///< The answer is not one that the daemon should give.
@@ -61,6 +61,10 @@ typedef struct BakerError {
 
 #define BAKER_FORMAT_SPIRV "spirv"
 #define BAKER_FORMAT_DXIL "dxil"
+#define BAKER_FORMAT_MSL "msl"
+#define BAKER_FORMAT_ESSL "essl"
+#define BAKER_FORMAT_GLSL "glsl"
+#define BAKER_FORMAT_HLSL "hlsl"
 #define BAKER_FORMAT_REFLECTION "reflection"
 
 /// Bytes in a named format.
@@ -102,6 +106,7 @@ typedef struct BakerOptions {
   const char* profile;   ///< The profile that it must serve. Default: none.
   const char* url;       ///< As "http://127.0.0.1:7878". Default: $BAKER_URL.
   const char* token;     ///< For that URL. Default: $BAKER_TOKEN, or the one that a local daemon there left.
+  const char* backend;   ///< One of the manifest's. Default: the first for SPIR-V, or else the first.
 } BakerOptions;
 
 /// Does not connect, so it works before the daemon has started. `options` may be NULL.
