@@ -32,9 +32,11 @@ VkImageAspectFlags aspect_of(const Image& image) {
 
 size_t area_of(VkExtent2D extent) { return size_t{extent.width} * extent.height; }
 
+bool is_volume(const Image& image) { return image.type == VK_IMAGE_VIEW_TYPE_3D; }
+
 VkBufferImageCopy all_of(const Image& image) {
-  return {.imageSubresource = {aspect_of(image), 0, 0, 1},
-          .imageExtent = {image.extent.width, image.extent.height, 1}};
+  return {.imageSubresource = {aspect_of(image), 0, 0, is_volume(image) ? 1 : image.layers},
+          .imageExtent = {image.extent.width, image.extent.height, is_volume(image) ? image.layers : 1}};
 }
 
 VkRenderingAttachmentInfo attachment(const std::optional<Image>& image) {
@@ -56,6 +58,7 @@ class SpecializedStage {
     }
     constants_ = {count_of(entries_), entries_.data(), std::span(values_).size_bytes(), values_.data()};
     stage_.pSpecializationInfo = &constants_;
+    stage_.pName = shader.entry;
   }
   SpecializedStage(const SpecializedStage&) = delete;
 
@@ -121,43 +124,48 @@ Buffer Gpu::buffer(std::span<const std::byte> content) {
 }
 
 Image Gpu::color_image(VkExtent2D extent, std::span<const float> texels) {
-  if (texels.empty()) return make_image(extent, color_format, std::vector<float>(4 * area_of(extent)));
-  return make_image(extent, color_format, texels);
+  const std::vector<float> black(4 * area_of(extent));
+  return image({.extent = extent, .format = color_format}, std::as_bytes(texels.empty() ? black : texels));
 }
 
 Image Gpu::depth_image(VkExtent2D extent) {
-  return make_image(extent, depth_format, std::vector<float>(area_of(extent), 1));
+  const std::vector<float> far(area_of(extent), 1);
+  return image({.extent = extent, .format = depth_format}, std::as_bytes(std::span(far)));
 }
 
-Image Gpu::make_image(VkExtent2D extent, VkFormat format, std::span<const float> texels) {
-  Image image{.extent = extent, .format = format};
+Image Gpu::image(Image shape, std::span<const std::byte> texels) {
+  Image image = shape;
+  const VkBufferImageCopy region = all_of(image);
+  const bool is_cube = image.type == VK_IMAGE_VIEW_TYPE_CUBE || image.type == VK_IMAGE_VIEW_TYPE_CUBE_ARRAY;
   VkImageUsageFlags usage =
       VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
   usage |= is_depth(image) ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT
                            : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_STORAGE_BIT;
-  image.handle = objects_.make(vkCreateImage, vkDestroyImage,
-                               {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-                                .imageType = VK_IMAGE_TYPE_2D,
-                                .format = format,
-                                .extent = {extent.width, extent.height, 1},
-                                .mipLevels = 1,
-                                .arrayLayers = 1,
-                                .samples = VK_SAMPLE_COUNT_1_BIT,
-                                .usage = usage});
+  image.handle =
+      objects_.make(vkCreateImage, vkDestroyImage,
+                    {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                     .flags = is_cube ? VkImageCreateFlags{VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT} : 0,
+                     .imageType = is_volume(image) ? VK_IMAGE_TYPE_3D : VK_IMAGE_TYPE_2D,
+                     .format = image.format,
+                     .extent = region.imageExtent,
+                     .mipLevels = 1,
+                     .arrayLayers = region.imageSubresource.layerCount,
+                     .samples = VK_SAMPLE_COUNT_1_BIT,
+                     .usage = usage});
   VkMemoryRequirements needs;
   vkGetImageMemoryRequirements(device_.handle, image.handle, &needs);
   check(vkBindImageMemory(device_.handle, image.handle, allocate(needs, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT),
                           0),
         "binding an image's memory");
-  const VkImageSubresourceRange whole{aspect_of(image), 0, 1, 0, 1};
+  const VkImageSubresourceRange whole{aspect_of(image), 0, 1, 0, region.imageSubresource.layerCount};
   image.view = objects_.make(vkCreateImageView, vkDestroyImageView,
                              {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
                               .image = image.handle,
-                              .viewType = VK_IMAGE_VIEW_TYPE_2D,
-                              .format = format,
+                              .viewType = image.type,
+                              .format = image.format,
                               .subresourceRange = whole});
 
-  const Buffer staging = buffer(std::as_bytes(texels));
+  const Buffer staging = buffer(texels);
   submit([&](VkCommandBuffer commands) {
     const VkImageMemoryBarrier to_general{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
                                           .dstAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
@@ -166,14 +174,13 @@ Image Gpu::make_image(VkExtent2D extent, VkFormat format, std::span<const float>
                                           .subresourceRange = whole};
     vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT, VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0,
                          nullptr, 0, nullptr, 1, &to_general);
-    const VkBufferImageCopy region = all_of(image);
     vkCmdCopyBufferToImage(commands, staging.handle, image.handle, VK_IMAGE_LAYOUT_GENERAL, 1, &region);
   });
   return image;
 }
 
 std::vector<float> Gpu::read(const Image& image) {
-  std::vector<float> texels(area_of(image.extent) * (is_depth(image) ? 1 : 4));
+  std::vector<float> texels(area_of(image.extent) * image.layers * (image.format == color_format ? 4 : 1));
   const Buffer staging = buffer(std::as_bytes(std::span(texels)));
   submit([&](VkCommandBuffer commands) {
     const VkBufferImageCopy region = all_of(image);
@@ -183,32 +190,43 @@ std::vector<float> Gpu::read(const Image& image) {
   return texels;
 }
 
-VkSampler Gpu::make_sampler(const Image& image) {
+VkSampler Gpu::make_sampler(const Binding& binding) {
+  const Image& image = binding.image;
   const VkSamplerAddressMode edges =
       is_depth(image) ? VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE : VK_SAMPLER_ADDRESS_MODE_REPEAT;
   return objects_.make(vkCreateSampler, vkDestroySampler,
                        {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
-                        .magFilter = VK_FILTER_LINEAR,
-                        .minFilter = VK_FILTER_LINEAR,
+                        .magFilter = binding.filter,
+                        .minFilter = binding.filter,
                         .addressModeU = edges,
                         .addressModeV = edges,
+                        .addressModeW = edges,
                         .compareEnable = is_depth(image),
                         .compareOp = VK_COMPARE_OP_LESS_OR_EQUAL});
 }
 
-void Gpu::Descriptors::bind(VkCommandBuffer commands, VkPipelineBindPoint point) const {
-  vkCmdBindDescriptorSets(commands, point, layout, 0, count_of(sets), sets.data(), 0, nullptr);
+void Gpu::Descriptors::bind(VkCommandBuffer commands, VkPipelineBindPoint point,
+                            std::span<const uint32_t> push_constants) const {
+  if (!sets.empty())
+    vkCmdBindDescriptorSets(commands, point, layout, 0, count_of(sets), sets.data(), 0, nullptr);
+  if (!push_constants.empty())
+    vkCmdPushConstants(commands, layout, VK_SHADER_STAGE_ALL, 0, 4 * count_of(push_constants),
+                       push_constants.data());
 }
 
-Gpu::Descriptors Gpu::describe(const Bindings& bindings) {
+Gpu::Descriptors Gpu::describe(const Bindings& bindings, std::span<const uint32_t> push_constants) {
   std::vector<std::vector<VkDescriptorSetLayoutBinding>> sets;
   std::vector<VkDescriptorPoolSize> sizes;
   for (const Binding& binding : bindings) {
     if (binding.slot.set >= sets.size()) sets.resize(binding.slot.set + 1);
-    sets[binding.slot.set].push_back({binding.slot.binding, binding.type, 1, VK_SHADER_STAGE_ALL});
+    if (binding.element == 0)
+      sets[binding.slot.set].push_back({binding.slot.binding, binding.type, 0, VK_SHADER_STAGE_ALL});
+    ++sets[binding.slot.set].back().descriptorCount;
     sizes.push_back({binding.type, 1});
   }
   const std::vector<VkDescriptorSetLayout> set_layouts = objects_.set_layouts(sets);
+  const VkPipelineLayout layout = objects_.pipeline_layout(set_layouts, 4 * count_of(push_constants));
+  if (sets.empty()) return {layout};
   const VkDescriptorPool pool = objects_.make(vkCreateDescriptorPool, vkDestroyDescriptorPool,
                                               {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
                                                .maxSets = count_of(sets),
@@ -216,18 +234,20 @@ Gpu::Descriptors Gpu::describe(const Bindings& bindings) {
                                                .pPoolSizes = sizes.data()});
   const VkDescriptorSetAllocateInfo request{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, nullptr, pool,
                                             count_of(sets), set_layouts.data()};
-  Descriptors descriptors{objects_.pipeline_layout(set_layouts), std::vector<VkDescriptorSet>(sets.size())};
+  Descriptors descriptors{layout, std::vector<VkDescriptorSet>(sets.size())};
   check(vkAllocateDescriptorSets(device_.handle, &request, descriptors.sets.data()),
         "allocating descriptors");
 
   for (const Binding& binding : bindings) {
-    const bool sampled = binding.type == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
-    const VkDescriptorImageInfo image{sampled ? make_sampler(binding.image) : VK_NULL_HANDLE,
-                                      binding.image.view, VK_IMAGE_LAYOUT_GENERAL};
+    const bool sampled = binding.type == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER ||
+                         binding.type == VK_DESCRIPTOR_TYPE_SAMPLER;
+    const VkDescriptorImageInfo image{sampled ? make_sampler(binding) : VK_NULL_HANDLE, binding.image.view,
+                                      VK_IMAGE_LAYOUT_GENERAL};
     const VkDescriptorBufferInfo range{binding.buffer.handle, 0, VK_WHOLE_SIZE};
     const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                      .dstSet = descriptors.sets[binding.slot.set],
                                      .dstBinding = binding.slot.binding,
+                                     .dstArrayElement = binding.element,
                                      .descriptorCount = 1,
                                      .descriptorType = binding.type,
                                      .pImageInfo = &image,
@@ -237,44 +257,48 @@ Gpu::Descriptors Gpu::describe(const Bindings& bindings) {
   return descriptors;
 }
 
-void Gpu::dispatch(const Shader& shader, const Bindings& bindings, VkExtent2D groups) {
-  const Descriptors descriptors = describe(bindings);
+void Gpu::dispatch(const Shader& shader, const Bindings& bindings, VkExtent2D groups,
+                   std::span<const uint32_t> push_constants) {
+  const Descriptors descriptors = describe(bindings, push_constants);
   const SpecializedStage stage(objects_, VK_SHADER_STAGE_COMPUTE_BIT, shader);
   const VkPipeline pipeline = objects_.compute_pipeline(stage.info(), descriptors.layout);
   submit([&](VkCommandBuffer commands) {
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
-    descriptors.bind(commands, VK_PIPELINE_BIND_POINT_COMPUTE);
+    descriptors.bind(commands, VK_PIPELINE_BIND_POINT_COMPUTE, push_constants);
     vkCmdDispatch(commands, groups.width, groups.height, 1);
   });
 }
 
 void Gpu::draw(const Draw& draw) {
-  const Descriptors descriptors = describe(draw.bindings);
+  const Descriptors descriptors = describe(draw.bindings, draw.push_constants);
   const SpecializedStage vertex(objects_, VK_SHADER_STAGE_VERTEX_BIT, draw.vertex);
   const SpecializedStage fragment(objects_, VK_SHADER_STAGE_FRAGMENT_BIT, draw.fragment);
   Objects::GraphicsState state{.stages = {vertex.info(), fragment.info()},
                                .vertex_stride = draw.attribute_count * attribute_bytes,
                                .depth_format = draw.depth ? depth_format : VK_FORMAT_UNDEFINED,
                                .extent = (draw.color ? draw.color : draw.depth)->extent};
-  if (draw.color) state.color_formats.push_back(color_format);
-  for (uint32_t location = 0; location < draw.attribute_count; ++location) {
+  std::vector<VkRenderingAttachmentInfo> colors;
+  if (draw.color) colors.push_back(attachment(draw.color));
+  for (const Image& each : draw.more_colors) colors.push_back(attachment(each));
+  state.color_formats.assign(colors.size(), color_format);
+  state.attributes = draw.attributes;
+  for (uint32_t location = 0; draw.attributes.empty() && location < draw.attribute_count; ++location) {
     state.attributes.push_back({location, 0, VK_FORMAT_R32G32B32A32_SFLOAT, location * attribute_bytes});
   }
   const VkPipeline pipeline = objects_.graphics_pipeline(state, descriptors.layout);
 
-  const VkRenderingAttachmentInfo color = attachment(draw.color);
   const VkRenderingAttachmentInfo depth = attachment(draw.depth);
   const VkRenderingInfo rendering{.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
                                   .renderArea = {.extent = state.extent},
                                   .layerCount = 1,
                                   .colorAttachmentCount = count_of(state.color_formats),
-                                  .pColorAttachments = &color,
+                                  .pColorAttachments = colors.data(),
                                   .pDepthAttachment = draw.depth ? &depth : nullptr};
   submit([&](VkCommandBuffer commands) {
     const VkDeviceSize start = 0;
     vkCmdBeginRendering(commands, &rendering);
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
-    descriptors.bind(commands, VK_PIPELINE_BIND_POINT_GRAPHICS);
+    descriptors.bind(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, draw.push_constants);
     if (draw.attribute_count > 0) vkCmdBindVertexBuffers(commands, 0, 1, &draw.vertices.handle, &start);
     vkCmdDraw(commands, draw.vertex_count, draw.instance_count, 0, 0);
     vkCmdEndRendering(commands);

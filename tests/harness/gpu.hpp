@@ -16,12 +16,13 @@ struct Buffer {
   void* mapped = nullptr;
 };
 
-/// RGBA in 32-bit floats, or a depth of one such float.
 struct Image {
   VkImage handle = VK_NULL_HANDLE;
   VkImageView view = VK_NULL_HANDLE;
   VkExtent2D extent{};
   VkFormat format = VK_FORMAT_UNDEFINED;
+  uint32_t layers = 1;  ///< Or the slices of a 3D image.
+  VkImageViewType type = VK_IMAGE_VIEW_TYPE_2D;
 };
 
 struct Slot {
@@ -34,6 +35,8 @@ struct Binding {
   VkDescriptorType type{};
   Buffer buffer;
   Image image;
+  uint32_t element = 0;  ///< Of an array of descriptors, whose elements are listed in order.
+  VkFilter filter = VK_FILTER_LINEAR;
 };
 using Bindings = std::vector<Binding>;
 
@@ -46,6 +49,7 @@ Binding texture(Slot slot, const Image& image);
 struct Shader {
   std::span<const uint32_t> module;
   Constants constants;
+  const char* entry = "main";
 };
 
 struct Draw {
@@ -58,6 +62,9 @@ struct Draw {
   uint32_t attribute_count = 0;  ///< A vertex is this many vec4, at locations from 0.
   std::optional<Image> color;
   std::optional<Image> depth;
+  std::vector<Image> more_colors;
+  std::vector<VkVertexInputAttributeDescription> attributes;  ///< If they are not all vec4.
+  std::span<const uint32_t> push_constants;
 };
 
 /// Owns what is made through it. All objects of this class share one device.
@@ -66,13 +73,16 @@ class Gpu {
   Gpu();
 
   Buffer buffer(std::span<const std::byte> content);
-  /// Black without `texels`.
+  /// RGBA in 32-bit floats. It is black without `texels`.
   Image color_image(VkExtent2D extent, std::span<const float> texels = {});
   /// Filled with the far plane's depth, 1.
   Image depth_image(VkExtent2D extent);
+  /// `shape` has no handles. A texel is four words in RGBA of 32-bit floats, and one in any other format.
+  Image image(Image shape, std::span<const std::byte> texels);
   std::vector<float> read(const Image& image);
 
-  void dispatch(const Shader& shader, const Bindings& bindings, VkExtent2D groups);
+  void dispatch(const Shader& shader, const Bindings& bindings, VkExtent2D groups,
+                std::span<const uint32_t> push_constants = {});
   void draw(const Draw& draw);
 
  private:
@@ -80,13 +90,13 @@ class Gpu {
     VkPipelineLayout layout;
     std::vector<VkDescriptorSet> sets;
 
-    void bind(VkCommandBuffer commands, VkPipelineBindPoint point) const;
+    void bind(VkCommandBuffer commands, VkPipelineBindPoint point,
+              std::span<const uint32_t> push_constants) const;
   };
 
   VkDeviceMemory allocate(const VkMemoryRequirements& needs, VkMemoryPropertyFlags wanted);
-  Image make_image(VkExtent2D extent, VkFormat format, std::span<const float> texels);
-  VkSampler make_sampler(const Image& image);
-  Descriptors describe(const Bindings& bindings);
+  VkSampler make_sampler(const Binding& binding);
+  Descriptors describe(const Bindings& bindings, std::span<const uint32_t> push_constants);
   void submit(const std::function<void(VkCommandBuffer)>& record);
 
   Device device_;
