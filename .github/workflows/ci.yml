@@ -23,11 +23,11 @@ jobs:
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - uses: mamba-org/setup-micromamba@v2
-      - name: Keep the toolchain, the libraries for Windows and clang-tidy's results
+      - name: Keep the toolchain, SPIRV-Cross, the libraries for Windows and clang-tidy's results
         uses: actions/cache@v4
         with:
           path: ${{ env.BAKER_DEV_CACHE }}
-          key: dev-${{ hashFiles('environment.yml', 'tests/lavapipe.yml', 'packaging/windows/*', 'cmake/mingw-w64.cmake') }}
+          key: dev-${{ hashFiles('environment.yml', 'tests/lavapipe.yml', 'packaging/*.sh', 'packaging/windows/*', 'cmake/mingw-w64.cmake') }}
       - run: .ci/run
 
   vcpkg:
