@@ -73,7 +73,9 @@ def measure(options: argparse.Namespace) -> Iterator[Figure]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=3, help="cold bakes to take the median of")
-    parser.add_argument("--sample", type=int, default=200, help="permutations that the peer's time is scaled from")
+    parser.add_argument(
+        "--sample", type=int, default=200, help="permutations that the peer's time is scaled from"
+    )
     measure_and_exit("backends", parser, measure)
 
 

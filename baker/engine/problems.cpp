@@ -80,6 +80,7 @@ void add_affected(std::vector<Affected>& all, Affected added) {
   });
   if (same == all.end()) return all.push_back(std::move(added));
   std::ranges::move(added.backends, std::back_inserter(same->backends));
+  std::ranges::sort(same->backends);
 }
 
 }  // namespace

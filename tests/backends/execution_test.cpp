@@ -4,6 +4,7 @@
 
 #include <catch2/catch.hpp>
 #include <filesystem>
+#include <numeric>
 
 #include "tests/backends/comparison.hpp"
 #include "tests/backends/partners.hpp"
@@ -87,6 +88,24 @@ TEST_CASE("backends: random programs compute the same as GLSL") {
     FAIL_CHECK("seed " << seed << ":\n" << smallest.text() << failure_as_glsl(smallest));
   }
   SUCCEED();
+}
+
+TEST_CASE("backends: the switches that SPIRV-Cross gets wrong by itself compute the same as GLSL") {
+  const std::string body = GENERATE(
+      "switch (int(data[1])) { default: if (data[at] % 3u == 0u) continue; sum += 7u; } sum = 2u * sum + 1u;",
+      "uint next; switch (int(data[at] & 1u)) { case 0: next = sum * data[at] + 1u; break; default: "
+      "continue; }"
+      "sum = next * next + next;");
+  const BakedStage spirv = bake_glsl(
+      "#version 450\nlayout(binding = 0) buffer Data { uint data[]; };\nvoid main() {\n  uint sum = 1u;\n"
+      "  for (uint at = 0u; at < data[9]; ++at) { " +
+          body + " }\n  data[0] = sum;\n}\n",
+      Stage::comp);
+  Words input(256);
+  std::iota(input.begin(), input.end(), 0u);
+  const std::string glsl = translated(spirv, "glsl", "450").code;
+  INFO(glsl);
+  CHECK(run_compute(compile_glsl(glsl), input) == run_compute(words_of(spirv.code), input));
 }
 
 // docs/testing.md says how to run this on other projects.

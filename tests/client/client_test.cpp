@@ -99,6 +99,29 @@ TEST_CASE("client: it finds the daemon of its manifest and profile, and fetches 
   CHECK(kind_of(client.fetch({glow, {{"LIT", "1"}, {"GONE", "0"}}})) == BAKER_ERROR_NOT_FOUND);
 }
 
+TEST_CASE("client: it fetches and follows the backend of its options, which an older caller lacks") {
+  const Project project;
+  project.write("baker.yaml",
+                project.read("baker.yaml") + "backends: {metal: {format: msl}, vk: {format: spirv}}");
+  const RunningDaemon daemon(project);
+  const std::string manifest = project.path("baker.yaml");
+  client::Options options;
+  options.manifest = manifest.c_str();
+  options.backend = "metal";
+  Client metal = Client::create(options).value;
+  const client::Watch watch = metal.watch({glow}).value;
+  expect(metal, BAKER_EVENT_CONNECTED);
+  CHECK(baker_shader_artifact(expect(metal, BAKER_EVENT_CHANGED).shader, BAKER_FORMAT_MSL) != nullptr);
+  project.edit("0.75");
+  CHECK(code_of(expect(metal, BAKER_EVENT_CHANGED).shader).contains("0.75"));
+
+  options.backend = "gone";
+  CHECK(kind_of(Client::create(options).value.fetch(glow)) == BAKER_ERROR_NOT_FOUND);
+  options.size = offsetof(BakerOptions, backend);
+  CHECK(code_of(Client::create(options).value.fetch(glow).value.get()) ==
+        daemon.get("/v1/backends/vk/shaders/fx/glow").body);
+}
+
 TEST_CASE("client: it never gets another project's binary, however links and folders move") {
   const Project project;
   const auto shell = [&](const char* command) { REQUIRE(project.run({"sh", "-ec", command}).status == 0); };

@@ -48,6 +48,15 @@ TEST_CASE("get: it writes a binary and its reflection, and its status says what 
   CHECK(project.read("a.spv") == binary);
 }
 
+TEST_CASE("get: it takes a backend") {
+  const GlowProject project;
+  project.write("baker.yaml",
+                project.read("baker.yaml") + "backends: {vk: {format: spirv}, web: {format: essl}}");
+  const RunningDaemon daemon(project);
+  CHECK(get(project, {glow, "--backend=web"}).out == daemon.get("/v1/backends/web/shaders/fx/glow").body);
+  CHECK(get(project, {glow, "--backend=metal"}).status == 2);
+}
+
 TEST_CASE("get: an error has its underline, its includes and its notes") {
   const Scratch project;
   project.write("baker.yaml", "shaders: {a.frag: }\n");

@@ -79,6 +79,38 @@ TEST_CASE("cmake: an installed package rebuilds what an edit changes, and no mor
   CHECK(consumer.run({"cmake", "--build", "my build"}).status != 0);
 }
 
+TEST_CASE("cmake: a target bakes the backends that it names, and its headers name them all") {
+  const Consumer consumer;
+  const std::string manifest = "my game/my shaders/baker.yaml";
+  consumer.write(manifest,
+                 consumer.read(manifest) +
+                     "backends: {vulkan: {format: spirv}, metal-ios: {format: msl}, web: {format: essl}}\n");
+  consumer.write("my game/CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.22)
+project(Engine LANGUAGES CXX)
+find_package(ShaderBaker REQUIRED)
+shaderbaker_add_shaders(shaders MANIFEST "my shaders/baker.yaml" BACKENDS metal-ios web PACK_PER_BACKEND EMBED)
+add_executable(engine engine.cpp)
+target_link_libraries(engine PRIVATE shaders ShaderBaker::client)
+)");
+  consumer.write("my game/engine.cpp", R"(#include <baker/client.hpp>
+#include <cstdio>
+#include "shaders.h"
+#include "shaders.hpp"
+int main() {
+  auto pack = baker::client::Pack::from_memory(shaders_pack, shaders_pack_size).value;
+  auto shader = pack.shader(shaders::Tint(), shaders::backend::metal_ios).value;
+  std::printf("%s", reinterpret_cast<const char*>(shader->code));
+  return pack.shader(shaders::Tint(), SHADERS_BACKEND_VULKAN) ? 1 : 0;
+}
+)");
+  consumer.configure({"-GNinja", consumer.install()});
+  consumer.build();
+  CHECK(consumer.must({consumer.path("my build/engine")}) ==
+        consumer.read("my build/shaders.baked/metal-ios/tint/0.metal"));
+  CHECK(consumer.read("my build/shaders.baked/shaders.web.pack").contains("#version 300 es"));
+  CHECK_FALSE(consumer.exists("my build/shaders.baked/vulkan"));
+}
+
 TEST_CASE("cmake: each configuration of a multi-config build has its own profile") {
   const Consumer consumer;
   consumer.configure(

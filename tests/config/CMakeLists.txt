@@ -2,6 +2,7 @@ find_package(nlohmann_json CONFIG REQUIRED)
 
 baker_add_tests(config
   SOURCES
+    backends_test.cpp
     commands_test.cpp
     manifest_test.cpp
     options_test.cpp

@@ -2,6 +2,7 @@ find_package(nlohmann_json CONFIG REQUIRED)
 
 baker_add_tests(daemon SERVICES
   SOURCES
+    backends_test.cpp
     events_test.cpp
     fixtures.cpp
     glslc_service_test.cpp

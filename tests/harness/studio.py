@@ -31,6 +31,7 @@ void main() {
 # Compiling it needs far more memory than the minimum --job-memory.
 LONG_SOURCE = SOURCE.replace("return", "v += sin(v * v.x);\n" * 50_000 + "return")
 GROUP = "in the group opaque"
+BACKENDS = "backends: {vulkan: {format: spirv}, metal: {format: msl}, web: {format: essl}}\n"
 
 
 def write_mismatched_group(studio):

@@ -9,8 +9,10 @@ baker_add_tests(languages
 add_dependencies(languages_tests baker)
 
 baker_add_python_test(dxc_test.py Dxc languages "dxc: with a stand-in")
+baker_add_python_test(dxil_backend_test.py DxilBackend languages "dxil backend: with a stand-in for dxc")
 baker_add_python_test(slangc_test.py Slangc languages "slangc: with a stand-in")
 baker_add_python_test(shadermake_test.py ShaderMake languages "shadermake: with a stand-in for dxc")
 baker_add_python_test(dxc_test.py RealDxc compilers "dxc: with the real one")
+baker_add_python_test(dxil_backend_test.py RealDxilBackend compilers "dxil backend: with the real dxc")
 baker_add_python_test(slangc_test.py RealSlangc compilers "slangc: with the real one")
 baker_add_python_test(shadermake_test.py RealShaderMake compilers "shadermake: with the real dxc")

@@ -1,5 +1,6 @@
 baker_add_tests(output
   SOURCES
+    backends_test.cpp
     groups_test.cpp
     pack_test.cpp
   LINUX_SOURCES header_test.cpp

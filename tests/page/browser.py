@@ -17,7 +17,6 @@ CHROMEDRIVER = shutil.which("chromedriver")
 FLAGS = [
     "--headless",
     "--window-size=1280,1000",
-    "--disable-gpu",
     "--disable-dev-shm-usage",
     "--no-first-run",
     # The browser has no business beyond the daemon.
@@ -28,14 +27,17 @@ FLAGS = [
     "--disable-sync",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
+# SwiftShader is the renderer for the CPU that comes with Chromium.
+WEBGL_FLAGS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"]
 
 
 class Browser:
-    def __init__(self, driver_port: int, profile: str) -> None:
+    def __init__(self, driver_port: int, profile: str, with_webgl: bool) -> None:
         self.driver_port = driver_port
         self.session = "/session"
         # Chromium cannot start its sandbox as root.
         flags = [*FLAGS, f"--user-data-dir={profile}", *(["--no-sandbox"] if os.geteuid() == 0 else [])]
+        flags += WEBGL_FLAGS if with_webgl else ["--disable-gpu"]
         wanted = {
             "goog:chromeOptions": {"binary": CHROMIUM, "args": flags},
             "goog:loggingPrefs": {"browser": "SEVERE"},
@@ -92,7 +94,7 @@ class Browser:
 
 
 @contextmanager
-def running_browser() -> Iterator[Browser]:
+def running_browser(with_webgl: bool = False) -> Iterator[Browser]:
     with (
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile,
         subprocess.Popen([str(CHROMEDRIVER), "--port=0"], stdout=subprocess.PIPE, text=True) as driver,
@@ -103,7 +105,7 @@ def running_browser() -> Iterator[Browser]:
             port = next(filter(None, ports), None)
             if port is None:
                 raise RuntimeError("chromedriver did not start")
-            browser = Browser(int(port[1]), profile)
+            browser = Browser(int(port[1]), profile, with_webgl)
             try:
                 yield browser
             finally:

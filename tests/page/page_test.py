@@ -1,24 +1,14 @@
 """The live page in a real browser, against a real daemon. Usage: page_test.py BAKER [Page.test_NAME...]"""
 
 import json
-import os
 import subprocess
-import sys
-import tempfile
 import time
-import unittest
-from collections.abc import Callable
 from contextlib import closing
 from http.client import HTTPConnection
-from pathlib import Path
 from urllib.parse import quote
 
-from browser import CHROMEDRIVER, CHROMIUM, Browser, running_browser
+from served_case import TOKEN, ServedCase, main_with_browser
 
-from outcome import exit_skipped, main
-
-TOKEN = "a+token/with=100%#"
-TIMEOUT_SECONDS = 60
 ENTER = "\ue007"
 CELL = 16  # Pixels from one cell of a small grid to the next.
 MESH = ".shader:first-child"
@@ -57,59 +47,19 @@ return Array.from({length: count}, (_, at) => context && states.get(pixel(contex
 """
 
 
-class Page(unittest.TestCase):
-    baker: Path
-    browser: Browser
-
-    @classmethod
-    def setUpClass(cls) -> None:
-        cls.browser = cls.enterClassContext(running_browser())
-
+class Page(ServedCase):
     def setUp(self) -> None:
-        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        super().setUp()
         self.save("baker.yaml", MANIFEST)
         self.save("mesh.frag", MESH_SOURCE)
         self.save("light.glsl", LIGHT)
         self.save("blit.frag", BLIT)
-
-    def tearDown(self) -> None:
-        self.browser.open("about:blank")
-        self.assertEqual(self.browser.errors(), [])
-
-    def save(self, name: str, text: str) -> None:
-        (self.folder / "saving").write_text(text)
-        (self.folder / "saving").replace(self.folder / name)
-
-    def serve(self, *flags: str, token: str = TOKEN) -> None:
-        self.daemon = subprocess.Popen(
-            [self.baker, "serve", "--json", "-j2", "--cache", "cache/cache.db", *flags],
-            cwd=self.folder,
-            env={**os.environ, "BAKER_TOKEN": token, "XDG_RUNTIME_DIR": str(self.folder / "run")},
-            stdout=subprocess.PIPE,
-        )
-        self.enterContext(self.daemon)
-        self.addCleanup(self.daemon.terminate)
-        assert self.daemon.stdout
-        self.url: str = json.loads(self.daemon.stdout.readline())["url"]
-
-    def stop(self) -> None:
-        self.daemon.terminate()
-        self.assertEqual(self.daemon.wait(TIMEOUT_SECONDS), 0)
 
     def open_baked(self) -> None:
         self.serve()
         self.browser.open(f"{self.url}/#token={quote(TOKEN, safe='')}")
         self.expect(f"{MESH} .counts", "5 baked")
         self.expect("#state", "Idle")
-
-    def eventually(self, read: Callable[[], object], wanted: object) -> None:
-        deadline = time.monotonic() + TIMEOUT_SECONDS
-        while (found := read()) != wanted and time.monotonic() < deadline:
-            time.sleep(0.05)
-        self.assertEqual(found, wanted)
-
-    def expect(self, selector: str, *texts: str) -> None:
-        self.eventually(lambda: self.browser.texts(selector), list(texts))
 
     def expect_cells(self, *states: str) -> None:
         """The cell after the last must be empty."""
@@ -258,9 +208,22 @@ class Page(unittest.TestCase):
         self.browser.evaluate("scrollTo(0, document.body.scrollHeight)")
         self.expect(".shader:last-child .counts", "1 baked")
 
+    def test_each_backend_has_its_own_grids_and_is_named_in_problems(self) -> None:
+        backends = """backends:
+  vulkan: {format: spirv}
+  webgl: {format: essl, only: LIT, skip: blit.frag}
+"""
+        self.save("baker.yaml", MANIFEST + backends)
+        self.open_baked()
+        self.expect("#backend", "vulkan (spirv)webgl (essl)")
+        self.expect(".shader .counts", "5 baked", "1 baked")
+        self.browser.click("#backend option[value=webgl]")
+        self.expect(".shader .counts", "3 baked")
+
+        self.save("light.glsl", "colour.x += bitCount(uint(given.x));\n")
+        self.expect(".shader .counts", "3 failed")
+        self.eventually(lambda: "mesh.frag, for webgl" in "".join(self.browser.texts("#problems")), True)
+
 
 if __name__ == "__main__":
-    if not (CHROMIUM and CHROMEDRIVER):
-        exit_skipped("chromium or chromedriver is not on PATH")
-    Page.baker = Path(sys.argv[1]).absolute()
-    main()
+    main_with_browser()

@@ -8,7 +8,7 @@ import subprocess
 import unittest
 from pathlib import Path
 
-from studio import BAKER, COMPILES, LONG_SOURCE, Case, main_in_namespace, wait_until
+from studio import BACKENDS, BAKER, COMPILES, LONG_SOURCE, Case, main_in_namespace, wait_until
 
 NODES = ["n1", "n2", "n3"]
 CLUSTER = """ClusterName=test
@@ -107,6 +107,13 @@ class Farm(Case):
             self.assertEqual(farmed[name], json.loads(local.stdout)[name])
         self.assertEqual(list(self.staging.iterdir()), [])
         self.assertNotIn("hush", (notes / "environment").read_text())
+
+    def test_translations_go_to_the_nodes_after_their_compiles(self):
+        self.home.edit("baker.yaml", "shaders:", BACKENDS + "shaders:")
+        baked = self.home.bake(*self.flags, command="farm")
+        self.assert_counts(baked, warnings=2, compiled=COMPILES, translated=2 * COMPILES)
+        self.assertIn(f"{2 * COMPILES} translations", baked["said"][1])
+        self.assertTrue(self.home.is_right())
 
     def test_only_what_the_shared_cache_lacks_goes_out(self):
         other = self.studio()

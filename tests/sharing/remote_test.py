@@ -13,7 +13,7 @@ from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-from studio import BAKER, COMPILES, Case, is_listening, main_in_namespace, wait_until
+from studio import BACKENDS, BAKER, COMPILES, Case, is_listening, main_in_namespace, wait_until
 
 NGINX = """daemon off; master_process off; pid nginx.pid; error_log error.log; events {}
 http {
@@ -54,6 +54,14 @@ class Nginx(Case):
         self.assert_counts(baked, compiled=0, remote_hits=COMPILES, uploaded=0)
         self.assertEqual(self.reader.outputs(), self.writer.outputs())
         self.assert_counts(self.studio().bake(*self.reads, "--no-cache"), compiled=0)
+
+    def test_another_checkout_translates_nothing(self):
+        for studio in self.writer, self.reader:
+            studio.edit("baker.yaml", "shaders:", BACKENDS + "shaders:")
+        published = self.writer.publish("--remote", self.url)
+        self.assert_counts(published, compiled=COMPILES, translated=2 * COMPILES, uploaded=3 * COMPILES)
+        self.assert_counts(self.reader.bake(*self.reads), compiled=0, translated=0, remote_hits=3 * COMPILES)
+        self.assertEqual(self.reader.outputs(), self.writer.outputs())
 
     def test_what_was_baked_before_is_uploaded_once(self):
         self.writer.bake()

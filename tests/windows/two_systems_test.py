@@ -11,7 +11,7 @@ import zipfile
 from pathlib import Path
 
 from outcome import main
-from studio import COMPILES, Case, Studio, install_script, wait_until
+from studio import BACKENDS, COMPILES, Case, Studio, install_script, wait_until
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ["BAKER_BUILD"])
@@ -122,6 +122,19 @@ class SameBytes(TwoSystems):
         )
         for flags in [], ["--profile", "plain"], ["--profile", "lowered"]:
             self.assert_same(*flags)
+
+    def test_translations_are_equal_and_shared(self):
+        source = ROOT / "tests/backends/shaders"
+        # HLSL goes through glslang, of which the two builds may have different versions.
+        self.check_out(source, re.sub(r"  glow.frag:\n(    .*\n)+", "", (source / "baker.yaml").read_text()))
+        self.assert_same()
+
+        for studio in self.linux, self.windows:
+            studio.edit("baker.yaml", "shaders:", BACKENDS + "shaders:")
+        self.assertEqual(self.linux.bake()["translated"], 2 * COMPILES)
+        self.linux.run("cache", "export", "-o", self.windows.folder / "carried")
+        self.assertEqual(self.windows.run("cache", "import", "--allow-unsigned", "carried").returncode, 0)
+        self.assertEqual(self.windows.bake()["translated"], 0)
 
     def test_what_glslang_compiles_is_shared_only_between_equal_versions_of_it(self):
         for studio in self.linux, self.windows:
