@@ -4,25 +4,30 @@
 
 #include <algorithm>
 #include <optional>
-#include <random>
+#include <ranges>
 #include <utility>
 
+#include "tests/random/choices.hpp"
+#include "tests/random/features.hpp"
 #include "tests/random/grammar.hpp"
+#include "tests/random/ranges.hpp"
 
 namespace baker::test {
 namespace {
 
-using grammar::Patterns;
+using grammar::Addition;
 using grammar::Type;
 
 constexpr uint32_t lane_words = 28;  // The size of `Lane`.
 constexpr int expression_depth = 2;
 constexpr int nesting_limit = 4;
-// Lavapipe ends all loops after 65,535 rounds in all, and its compile time grows with the inlined size.
+// Lavapipe ends all loops after 65,535 rounds in all.
 constexpr int rounds_limit = 2000;
-constexpr int statements_limit = 90;
 
-const Type& type_of(char letter) { return *std::ranges::find(grammar::types, letter, &Type::letter); }
+const Type& type_of(char letter) {
+  if (letter == grammar::rounded_float.letter) return grammar::rounded_float;
+  return *std::ranges::find(grammar::types, letter, &Type::letter);
+}
 
 std::string digest_of(char type, const std::string& value) {
   return fmt::format(fmt::runtime(type_of(type).digest), value);
@@ -49,43 +54,60 @@ struct Context {
   bool may_continue = false;
 };
 
-// Each random choice is a statement of its own, since C++ leaves the order of arguments open.
-class Generator {
+class Generator : Choices {
  public:
-  explicit Generator(uint64_t seed) : random_(seed) {}
+  Generator(uint64_t seed, const Features& features) : Choices(seed), features_(features) {
+    for (const Type& type : grammar::types) types_.push_back(&type);
+    if (features.rounding) types_.push_back(&grammar::rounded_float);
+    for (const Addition& addition : grammar::additions) {
+      if (features.*addition.feature) additions_.push_back(&addition);
+    }
+  }
 
   RandomProgram generate() {
-    // With one invocation, addresses are constants. With several, control flow diverges.
-    const uint32_t lanes = chance(30) ? 1 : 8;
-    program_.preamble = fmt::format(
-        "#version 450\n"
-        "#extension GL_EXT_control_flow_attributes : require\n"
-        "#extension GL_EXT_shader_explicit_arithmetic_types_int64 : require\n"
-        "#define LANES {}\n#define LANE {}\n#define LANE_WORDS {}u\n"
-        "layout(local_size_x = LANES) in;{}",
-        lanes, lanes == 1 ? "0u" : "gl_LocalInvocationIndex", lane_words, grammar::declarations);
-    for (uint32_t word = 0; word < lanes * lane_words; ++word) {
-      program_.input.push_back(static_cast<uint32_t>(chance(50) ? below(8) : random_()));
+    program_.features = features_;
+    program_.invocations = choose_invocations();
+    write_declarations();
+    for (uint32_t count = program_.invocations * lane_words; count > 0; --count) {
+      program_.input.push_back(chance(50) ? static_cast<uint32_t>(below(8)) : word());
     }
     write_globals();
     for (size_t count = below(5); count > 0; --count) write_function();
+    if (features_.shapes && chance(20)) write_chain();
     write_main();
     return std::move(program_);
   }
 
  private:
-  // The standard distributions differ between libraries.
-  size_t below(size_t bound) { return random_() % bound; }
-  bool chance(size_t percent) { return below(100) < percent; }
+  uint32_t choose_invocations() {
+    if (features_.barriers) return 16;  // Two of lavapipe's subgroups, which only a barrier keeps in step.
+    if (features_.subgroups || features_.derivatives) return 8;
+    return chance(30) ? 1 : 8;  // With one, addresses are constants. With several, control flow diverges.
+  }
 
-  template <class T>
-  const T& pick(const std::vector<T>& choices) {
-    return choices[below(choices.size())];
+  void write_declarations() {
+    std::string& text = program_.preamble;
+    text = fmt::format(
+        "#version 450\n"
+        "#extension GL_EXT_control_flow_attributes : require\n"
+        "#extension GL_EXT_shader_explicit_arithmetic_types_int64 : require\n"
+        "#define LANES {}\n#define LANE_WORDS {}u\n",
+        program_.invocations, lane_words);
+    if (program_.stage() == Stage::frag) {
+      text += "#define LANE (uint(gl_FragCoord.x) + 4u * uint(gl_FragCoord.y))\n#define SHARED";
+    } else {
+      text += fmt::format("#define LANE {}\n#define SHARED shared\nlayout(local_size_x = LANES) in;",
+                          program_.invocations == 1 ? "0u" : "gl_LocalInvocationIndex");
+    }
+    if (features_.subgroups || features_.derivatives) text += grammar::divergence_declarations;
+    text += grammar::declarations;
+    if (features_.images || features_.derivatives) text += grammar::texture_declarations;
+    for (const Addition* addition : additions_) text += addition->declarations;
   }
 
   const Type& pick_type() {
     for (;;) {
-      const Type& type = pick(grammar::types);
+      const Type& type = *pick(types_);
       if (std::cmp_less(below(10), type.frequency)) return type;
     }
   }
@@ -132,6 +154,10 @@ class Generator {
     if (depth > 0 && chance(25)) {
       if (const Function* callee = admit_call(type.letter)) return fill(callee->call, depth - 1);
     }
+    if (depth > 0 && !additions_.empty() && chance(25)) {
+      const std::string pattern = added_expression(type.letter);
+      if (!pattern.empty()) return fill(pattern, depth - 1);
+    }
     const bool condition = type.letter == 'b';
     if (depth > 0 && chance(condition ? 90 : 65)) return fill(pick(type.expressions), depth - 1);
     if (chance(15)) return fill(pick(type.literals));
@@ -139,12 +165,24 @@ class Generator {
     return chance(50) ? variable(type, false) : place(type, depth);
   }
 
+  /// A pattern from one of the features. Empty if that feature has none of this type.
+  std::string added_expression(char type) {
+    const Addition& addition = *pick(additions_);
+    if (addition.feature == &Features::shapes && (type == 'b' || type == 'u'))
+      return grammar::RangePattern::make(*this, type);
+    std::vector<std::string> patterns;
+    for (const grammar::Expression& each : addition.expressions) {
+      if (each.type == type) patterns.emplace_back(each.pattern);
+    }
+    return patterns.empty() ? "" : pick(patterns);
+  }
+
   /// A function with this result that fits the limits, which are then charged for a call.
   const Function* admit_call(char result) {
     std::vector<const Function*> fitting;
     for (const Function& callee : functions_) {
       if (callee.result == result && current_.rounds + context_.rounds * callee.rounds < rounds_limit &&
-          current_.statements + callee.statements < statements_limit) {
+          current_.statements + callee.statements < features_.max_statements) {
         fitting.push_back(&callee);
       }
     }
@@ -160,7 +198,7 @@ class Generator {
   void write_statements(size_t count) {
     const size_t outer = variables_.size();
     ++indent_;
-    for (; count > 0 && current_.statements < statements_limit; --count) write_statement();
+    for (; count > 0 && current_.statements < features_.max_statements; --count) write_statement();
     for (size_t local = outer; local < variables_.size(); ++local) {
       if (chance(70)) write_note(variables_[local]);
     }
@@ -178,6 +216,7 @@ class Generator {
 
   void write_statement() {
     ++current_.statements;
+    if (!additions_.empty() && chance(context_.nesting == 0 ? 45 : 20) && write_shape()) return;
     if (context_.nesting < nesting_limit && chance(45 - 8 * context_.nesting)) {
       const size_t kind = below(10);
       return kind < 4 ? write_if() : kind < 8 ? write_loop() : write_switch();
@@ -194,6 +233,33 @@ class Generator {
     if (!type.updates.empty() && chance(40)) return write(fill(pick(type.updates)));
     write(fill(fmt::format("@{0} = ${0};", type.letter)));
   }
+
+  bool write_shape() {
+    const Addition& addition = *pick(additions_);
+    if (context_.nesting >= nesting_limit || (addition.needs_all_invocations && !is_uniform())) return false;
+    if (addition.feature == &Features::shapes && chance(25)) {
+      write(fill("note(" + grammar::RangePattern::make(*this, 'u') + ");", 0));
+      write(fill("note(uint(" + grammar::RangePattern::make(*this, 'b') + "));", 0));
+      return true;
+    }
+    const grammar::Shape& shape = pick(addition.shapes);
+    if (current_.rounds + context_.rounds * shape.rounds >= rounds_limit) return false;
+    const Context outer = context_;
+    if (shape.rounds > 0) {
+      context_ = {outer.nesting, outer.rounds * shape.rounds, true, true};
+      current_.rounds += context_.rounds;
+    }
+    for (const auto part : std::views::split(shape.text, '\n')) {
+      const std::string_view line(part.begin(), part.end());
+      current_.statements += line.ends_with(';') ? 1 : 0;
+      line == "..." ? write_block(context_, 15) : write(fill(line, 1));
+    }
+    context_ = outer;
+    return true;
+  }
+
+  bool has_uniform_main() const { return features_.barriers || features_.derivatives; }
+  bool is_uniform() const { return has_uniform_main() && in_main_ && context_.nesting == 0; }
 
   void write_note(const Variable& noted) {
     write(fmt::format("note({});", digest_of(noted.type, noted.name)));
@@ -215,6 +281,7 @@ class Generator {
   }
 
   std::string return_statement() {
+    if (in_main_ && has_uniform_main()) return "note(2u);";
     if (in_main_) return "{ finish(); return; }";
     return current_.result != 0 ? fill(fmt::format("return ${};", current_.result)) : "return;";
   }
@@ -274,7 +341,8 @@ class Generator {
 
   void write_globals() {
     std::string notes;
-    for (const Type& type : grammar::types) {
+    for (const Type* each : types_) {
+      const Type& type = *each;
       const std::string name = fmt::format("global_{}", type.letter);
       program_.preamble += fill(fmt::format("{} {} = `{};\n", type.name, name, type.letter));
       variables_.push_back({name, type.letter});
@@ -308,22 +376,50 @@ class Generator {
     variables_ = globals;
   }
 
+  /// Functions that each call the one before, between two early returns. `main` calls the last.
+  void write_chain() {
+    std::string call = "(x * 3u)";
+    current_ = {.result = 'u'};
+    for (size_t count = 2 + below(4); count > 0; --count) {
+      const std::string name = new_name("f");
+      write(fmt::format("uint {}(uint x) {{", name));
+      write(fill("  if ((x + $u) % 5u == 0u) return $u;", 0));
+      if (chance(30)) write_statements(1);
+      write(fmt::format("  x = {};", call));
+      write(fill(pick<std::string>({"  if ($b) return x;", "  if ($b) { @u += x; } else { return $u; }",
+                                    "  for (uint j = x & 3u; j < 2u; ++j) { if ($b) return j; }"}),
+                 0));
+      write("  note(x); return x + 1u; }");
+      call = name + "(x + 1u)";
+      current_.statements += 2;
+      current_.rounds += 3;
+    }
+    chain_ = current_;
+    chain_.call = fmt::format("  {{ uint x = $u; note({}); }}", call);
+  }
+
   void write_main() {
-    current_ = {};
+    current_ = {.rounds = chain_.rounds, .statements = chain_.statements};
     in_main_ = true;
-    write("void main() { scratch[LANE] = lanes[LANE].item.items;");
+    const std::string_view other_pixels =
+        program_.stage() == Stage::frag ? "if (gl_FragCoord.x > 4.0 || gl_FragCoord.y > 2.0) return; " : "";
+    write(fmt::format("void main() {{ {}scratch[LANE] = lanes[LANE].item.items;", other_pixels));
     write(
         "  global_u = lanes[LANE].words[0]; global_i = lanes[LANE].item.bias; global_v = "
         "lanes[LANE].vectors[1];");
+    if (!chain_.call.empty()) write(fill(chain_.call, 1));
     write_statements(5 + below(8));
     write("  finish(); }");
   }
 
-  std::mt19937_64 random_;
+  const Features features_;
+  std::vector<const Type*> types_;
+  std::vector<const Addition*> additions_;
   RandomProgram program_;
   std::vector<Variable> variables_;
   std::vector<Function> functions_;
   Function current_;
+  Function chain_;
   Context context_;
   bool in_main_ = false;
   size_t indent_ = 0;
@@ -349,7 +445,9 @@ std::string RandomProgram::text() const {
   return whole;
 }
 
-RandomProgram random_program(uint64_t seed) { return Generator(seed).generate(); }
+RandomProgram random_program(uint64_t seed, const Features& features) {
+  return Generator(seed, features).generate();
+}
 
 RandomProgram reduce(RandomProgram program, const std::function<bool(const RandomProgram&)>& still_failing) {
   for (size_t before = 0; std::exchange(before, program.lines.size()) != program.lines.size();) {

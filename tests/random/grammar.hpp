@@ -160,7 +160,7 @@ struct Box { Item items[2]; int level; bool on; };
 struct Lane { uint words[8]; uvec4 vectors[2]; Item item; uint trace; };
 layout(binding = 0) buffer Lanes { Lane lanes[]; };
 layout(binding = 1) buffer Raw { uint raw[]; };
-shared uint scratch[LANES][4];
+SHARED uint scratch[LANES][4];
 uint trace = 0u;
 void note(uint value) { trace = trace * 31u + value + 1u; }
 float bounded(float value) { return clamp(value, -64.0, 64.0); }

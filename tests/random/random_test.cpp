@@ -3,10 +3,11 @@
 #include <map>
 
 #include "compiler/backend.hpp"
-#include "tests/harness/compute.hpp"
 #include "tests/harness/seeds.hpp"
 #include "tests/harness/skip.hpp"
 #include "tests/harness/spirv.hpp"
+#include "tests/random/choices.hpp"
+#include "tests/random/execution.hpp"
 #include "tests/random/generator.hpp"
 
 using namespace baker;
@@ -25,12 +26,22 @@ struct Route {
   bool binds_constant = false;
 };
 
+/// `divide` rounds once more, so it changes the bits of a precise quotient.
+std::vector<std::string> exact_lowerings() {
+  std::vector<std::string> names;
+  for (const std::string_view name : lowering_names()) {
+    if (name != "divide") names.emplace_back(name);
+  }
+  return names;
+}
+
 const std::vector<Route> routes = {
     {"-O", Producer::glslang, {}},
+    {"-O --fast-math", Producer::glslang, {.fast_math = true}},
     {"-Os, with the constant bound", Producer::glslang, {.optimize = Optimize::size}, true},
     {"-O --lower all", Producer::glslang, {.lower = {"all"}}},
-    {"-O, after spirv-opt -O", Producer::spirv_opt, {}},
     {"-O -g, with the constant bound, after -O", Producer::baker, {.debug = true}, true},
+    {"-O, after spirv-opt -O", Producer::spirv_opt, {}},
 };
 
 constexpr uint32_t knob = 6;  // Not the constant's default.
@@ -41,7 +52,7 @@ enum class Check { validity, results };
 class Trial {
  public:
   explicit Trial(const RandomProgram& program)
-      : input_(program.input), plain_(compile_glsl(program.text())) {}
+      : program_(program), plain_(compile_glsl(program.text(), program.stage())) {}
 
   /// False when the route's producer gives no valid module. The route "-O" reports that for ours, and a bug
   /// in glslang or spirv-opt is not a failure of this test.
@@ -70,11 +81,13 @@ class Trial {
   }
 
  private:
-  static Result<Words> optimize(const Words& module, const Route& route) {
+  Result<Words> optimize(const Words& module, const Route& route) const {
+    BackendOptions options = route.options;
+    if (program_.features.rounding && !options.lower.empty()) options.lower = exact_lowerings();
     const Specialization specialization =
         route.binds_constant ? Specialization{{0, std::to_string(knob)}} : Specialization{};
     const Result<Binary> binary =
-        run_backend(module, route.options, {&specialization, 1}, {.validates = true}).front();
+        run_backend(module, options, {&specialization, 1}, {.validates = true}).front();
     if (!binary) return failure_of(binary);
     if (!binary->unoptimized_because.empty())
       return fail("left unoptimized: {}", binary->unoptimized_because);
@@ -101,11 +114,11 @@ class Trial {
 
   const Words& result_of(const Words& module) {
     Words& result = results_[module];
-    if (result.empty()) result = run_compute(module, input_, {{0, knob}});
+    if (result.empty()) result = execute(program_, module, {{0, knob}});
     return result;
   }
 
-  Words input_;
+  RandomProgram program_;
   Words plain_;
   /// glslang's module can be invalid when the program compares vectors of specialization constants.
   bool is_valid_ = validation_errors(plain_).empty();
@@ -113,7 +126,7 @@ class Trial {
   std::map<Words, Words> results_;
 };
 
-void report(const RandomProgram& program, const Route& route, Check check) {
+void print_reduced(const RandomProgram& program, const Route& route, Check check) {
   const RandomProgram reduced = reduce(program, [&](const RandomProgram& smaller) {
     try {
       return !Trial(smaller).error(route, check).empty();
@@ -121,57 +134,108 @@ void report(const RandomProgram& program, const Route& route, Check check) {
       return false;  // It no longer compiles.
     }
   });
-  FAIL_CHECK(route.name << ": " << Trial(reduced).error(route, check));
   fmt::print("The program, reduced:\n{}\n", reduced.text());  // Catch2 would wrap its lines.
 }
 
-/// Checks one program on every route, and returns the number of routes that had an input.
-size_t check_program(const RandomProgram& program, Check check, bool uses_spirv_opt = true) {
-  Trial trial(program);
-  size_t checked = 0;
-  for (const Route& route : routes) {
-    if ((route.producer == Producer::spirv_opt && !uses_spirv_opt) || !trial.has_input(route)) continue;
-    ++checked;
-    const std::string error = trial.error(route, check);
-    if (error.empty()) {
-      SUCCEED();
-    } else if (error.starts_with("word") && !trial.has_one_result()) {
-      skip(route.name + ": lavapipe gives glslang's module and spirv-opt's different results");
-    } else {
-      report(program, route, check);
-      break;  // Reducing is slow, and the other routes usually show the same bug.
+/// Checks programs and counts what came of them.
+class Survey {
+ public:
+  explicit Survey(Check check) : check_(check) {}
+
+  void add(uint64_t seed, const RandomProgram& program, std::span<const Route> chosen) {
+    INFO("BAKER_TEST_SEED=" << seed << " BAKER_TEST_COUNT=1 repeats this");
+    Trial trial(program);
+    for (const Route& route : chosen) {
+      ++routes_;
+      if (!trial.has_input(route)) continue;
+      const std::string error = trial.error(route, check_);
+      if (error.starts_with("word") && !trial.has_one_result()) {
+        skip(route.name + ": lavapipe gives glslang's module and spirv-opt's different results");
+        continue;
+      }
+      ++checked_;
+      if (error.empty()) {
+        SUCCEED();
+        continue;
+      }
+      FAIL_CHECK(route.name << ": " << error);
+      if (++failures_ <= max_reductions) print_reduced(program, route, check_);
+      break;  // The other routes usually show the same bug.
     }
   }
-  return checked;
-}
 
-/// A test must not pass because glslang or spirv-opt left it little to check.
-void skip_if_mostly_unchecked(size_t checked, size_t program_count) {
-  const size_t total = program_count * routes.size();
-  if (checked * 2 < total) skip(fmt::format("only {} of {} routes had a valid input", checked, total));
+  /// A test must not pass because glslang, spirv-opt or lavapipe left it little to check.
+  void skip_if_mostly_unchecked() const {
+    if (checked_ * 2 < routes_) skip(fmt::format("only {} of {} routes could be checked", checked_, routes_));
+  }
+
+ private:
+  static constexpr size_t max_reductions = 1;  // One takes as long as a hundred programs.
+
+  Check check_;
+  size_t routes_ = 0;
+  size_t checked_ = 0;
+  size_t failures_ = 0;
+};
+
+/// Runs small programs with the `given` features, and now and then others. Each takes one route, since
+/// lavapipe's compile time dominates.
+void run_programs(uint64_t stream, const Features& given) {
+  Survey survey(Check::results);
+  for (const uint64_t seed : seeds(100)) {
+    const uint64_t mixed = seed + (stream << 48);
+    Choices choices(~mixed);
+    Features features = given;
+    features.max_statements = 14;
+    for (bool* feature : {&features.shapes, &features.rounding, &features.images, &features.subgroups}) {
+      *feature |= choices.chance(15);
+    }
+    const Route& route = choices.pick(routes);
+    survey.add(seed, random_program(mixed, features), {&route, 1});
+  }
+  survey.skip_if_mostly_unchecked();
 }
 
 }  // namespace
 
-TEST_CASE("random programs: each computes the same after the back end") {
-  const auto chosen = seeds(8);
-  size_t checked = 0;
-  for (const uint64_t seed : chosen) {
-    INFO("BAKER_TEST_SEED=" << seed << " BAKER_TEST_COUNT=1 repeats this");
-    checked += check_program(random_program(seed), Check::results);
-  }
-  skip_if_mostly_unchecked(checked, chosen.size());
+TEST_CASE("random programs: branches, loops, calls and ranges compute the same", "[small]") {
+  run_programs(1, {.shapes = true});
+}
+
+TEST_CASE("random programs: images and barriers compute the same", "[small]") {
+  run_programs(2, {.images = true, .barriers = true});
+}
+
+TEST_CASE("random programs: subgroup operations and precise floats compute the same", "[small]") {
+  run_programs(3, {.rounding = true, .subgroups = true});
+}
+
+TEST_CASE("random programs: derivatives compute the same", "[small]") {
+  run_programs(4, {.shapes = true, .derivatives = true});
+}
+
+TEST_CASE("random programs: large ones compute the same on every route") {
+  Survey survey(Check::results);
+  for (const uint64_t seed : seeds(6))
+    survey.add(seed, random_program(seed, {.shapes = seed % 2 == 0}), routes);
+  survey.skip_if_mostly_unchecked();
 }
 
 // Most bugs in control flow show as invalid modules, and finding those needs no driver.
-TEST_CASE("random programs: many more stay valid") {
-  const auto chosen = seeds(40);
-  size_t checked = 0;
-  for (const uint64_t seed : chosen) {
-    INFO("BAKER_TEST_SEED=" << seed << " BAKER_TEST_COUNT=1 repeats this");
-    checked += check_program(random_program(~seed), Check::validity, seed % 4 == 0);
+TEST_CASE("random programs: many more large ones stay valid") {
+  Survey survey(Check::validity);
+  for (const uint64_t seed : seeds(40)) {
+    const Features features = {.shapes = true,
+                               .rounding = seed % 2 == 0,
+                               .images = seed % 5 == 0,
+                               .subgroups = seed % 7 == 0,
+                               .barriers = seed % 3 == 1,
+                               .derivatives = seed % 3 == 2};
+    // spirv-opt is slow.
+    survey.add(seed, random_program(~seed, features),
+               std::span(routes).first(routes.size() - (seed % 4 == 0 ? 0 : 1)));
   }
-  skip_if_mostly_unchecked(checked, chosen.size());
+  survey.skip_if_mostly_unchecked();
 }
 
 TEST_CASE("random programs: a failure is reduced to the lines that cause it") {
