@@ -121,6 +121,21 @@ Shader copy_for(const BackendSettings& settings, Shader shader, size_t position)
   return shader;
 }
 
+void warn_of_options_for_translations(Reader& reader, const Field& backend, const Project& project) {
+  const auto direct = std::ranges::find_if(project.shaders, [&](const Shader& each) {
+    return each.backend == backend.key->text && each.options.target == Target::dxil;
+  });
+  if (direct == project.shaders.end()) return;
+  for (const char* key : {"flip_y", "set_slots", "slots", "push_constant_slot"}) {
+    if (const Node* value = backend.value->find(key)) {
+      reader.warn(value->place,
+                  fmt::format("'{}' has no effect on {}, which is compiled to DXIL directly; give the "
+                              "backend a 'target', such as vulkan1.1, to translate it",
+                              key, direct->name));
+    }
+  }
+}
+
 /// A translation has other semantics than the source had, so its varyings would match no other stage's.
 void check_one_way_to_dxil(Reader& reader, const Group& group, const Project& project) {
   const auto is_direct = [&](size_t at) { return project.shaders[at].options.target == Target::dxil; };
@@ -167,6 +182,7 @@ void read_backends(Reader& reader, const Node& map, Project& project) {
       check_one_way_to_dxil(reader, copy, project);
     }
   }
+  for (const Field& field : reader.fields(map)) warn_of_options_for_translations(reader, field, project);
   for (BackendSettings& each : backends) project.backends.push_back(std::move(each.backend));
 }
 

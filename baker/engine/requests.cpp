@@ -20,6 +20,10 @@ CompileOptions compile_options(const config::Shader& shader, const config::Optio
   apply_settings(manifest.settings, options);
   if (options.target == Target::dxil && !options.translate.version.empty())
     options.front.shader_model = options.translate.version;
+  // Only the last stage before the rasterizer converts the position, and only from Vulkan's conventions.
+  if (shader.has_later_vertex_stage) options.translate.flip_y = false;
+  if (shader.has_later_vertex_stage || options.target == Target::opengl4_5)
+    options.translate.gl_clip_depth = ClipDepth::zero_to_one;
   apply_unreal_conventions(shader, manifest, has_dxc, options);
   return options;
 }

@@ -12,15 +12,23 @@ namespace {
 using Field = Reflection::Field;
 using NativeBinding = Reflection::NativeBinding;
 
-void append_type(std::string& text, const Reflection& reflection, const Field& field) {
+void append_type(std::string& text, const Reflection& reflection, const Field& field, bool has_names = true) {
   text += field.type;
   for (const Reflection::Dimension& each : field.array) text += fmt::format("[{}]", each.length);
   if (!field.structure || field.type == "pointer") return;
   for (const Field& member : reflection.structs.at(*field.structure).members) {
-    text += fmt::format("({} {} ", member.name, member.row_major);
-    append_type(text, reflection, member);
+    text += has_names ? fmt::format("({} {} ", member.name, member.row_major) : "(";
+    append_type(text, reflection, member, has_names);
     text += ')';
   }
+}
+
+/// Without the array that has an element for each vertex. A translation renames the members of varyings.
+std::string type_of_varying(const Reflection& reflection, Field varying, bool is_arrayed) {
+  if (is_arrayed && !varying.patch && !varying.array.empty()) varying.array.erase(varying.array.begin());
+  std::string text;
+  append_type(text, reflection, varying, false);
+  return text;
 }
 
 /// Equal for resources that OpenGL's linker takes to have the same type.
@@ -33,17 +41,20 @@ std::string declaration_of(const Reflection& reflection, const NativeBinding& bi
   return text;
 }
 
-/// Vulkan lets an input be narrower than its output, or be a column or an element of it.
+/// Vulkan lets an input be narrower than its output, or be a column, an element or some members of it.
 void compare_varyings(const Reflection& writer, const Reflection& reader, std::vector<Diagnostic>& errors) {
   for (const Field& input : reader.inputs) {
     const auto output = std::ranges::find_if(writer.outputs, [&](const Field& each) {
       return each.location == input.location && each.component == input.component &&
              each.patch == input.patch;
     });
-    if (input.unused || (output != writer.outputs.end() && output->type == input.type)) continue;
+    const std::string type = type_of_varying(reader, input, reader.stage != Stage::frag);
+    if (input.unused || (output != writer.outputs.end() &&
+                         type_of_varying(writer, *output, writer.stage == Stage::tesc) == type))
+      continue;
     errors.push_back(
         {.message = fmt::format("OpenGL needs the {} stage to have an output of type {} at location {}",
-                                name_of(writer.stage), input.type, input.location.value_or(0))});
+                                name_of(writer.stage), type, input.location.value_or(0))});
   }
 }
 

@@ -154,7 +154,11 @@ Code catching_errors(Shader& shader, Code (*translate)(Shader&)) {
   try {
     return translate(shader);
   } catch (const spirv_cross::CompilerError& error) {
-    return shader.refusal(error.what());
+    const std::string_view message = error.what();
+    if (!message.contains("cannot be expressed")) return shader.refusal(message);
+    return shader.refusal(
+        "a block has a layout that this format cannot express; give uniform blocks and push constants the "
+        "layout std140, with no gaps");
   }
 }
 

@@ -119,6 +119,7 @@ bool uses_numbers(const Usage& usage) {
 }
 
 constexpr Versions with_integer_functions{.essl = 310, .glsl = 400};
+constexpr Versions with_draw_bases{any, never, 460, 68};
 
 constexpr Feature features[] = {
     // Stages. GLSL links by location from 410 on, which a stage between two others needs.
@@ -266,7 +267,7 @@ constexpr Feature features[] = {
     // Inputs and outputs.
     {"multiview", {never, never, never, 61}, [](const Usage& usage) { return usage.has("ViewIndex"); }},
     {"gl_BaseVertex and gl_BaseInstance",
-     {any, never, 460, 68},
+     with_draw_bases,
      [](const Usage& usage) { return usage.has_any("BaseVertex", "BaseInstance"); },
      {"GL_ARB_shader_draw_parameters"}},
     {"gl_DrawID",
@@ -302,12 +303,15 @@ std::string advice_for(const Feature& feature, const Shader& shader, bool is_gl)
   });
   if (!feature.lowering.empty()) return fmt::format("; add 'lower: [{}]' to the backend", feature.lowering);
   if (enough != known.versions.end()) return fmt::format("; that needs {} {}", known.title, *enough);
-  if (is_gl && !feature.gl_extensions[0].empty())
-    return fmt::format("; list {} under 'gl_extensions' if your devices have it", feature.gl_extensions[0]);
-  return {};
+  const std::string_view extension = feature.gl_extensions[0];
+  const bool is_only_for_desktops = extension.starts_with("GL_ARB") || extension.starts_with("GL_AMD");
+  if (!is_gl || extension.empty() || (known.format == essl_format && is_only_for_desktops)) return {};
+  return fmt::format("; list {} under 'gl_extensions' if your devices have it", extension);
 }
 
 }  // namespace
+
+bool has_draw_bases(const Shader& shader) { return shader.version >= with_draw_bases.of(shader.job.format); }
 
 std::vector<Diagnostic> missing_features(const Shader& shader) {
   const std::string& format = shader.job.format;

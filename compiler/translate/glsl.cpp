@@ -34,8 +34,10 @@ class GlCompiler : public CompilerGLSL {
   }
 
  protected:
-  /// dxc writes `discard` as a demotion for Vulkan 1.3, and OpenGL has only the first.
   void emit_instruction(const spirv_cross::Instruction& instruction) override {
+    // SPIRV-Cross converts the position when the shader ends, which is too late for a geometry shader.
+    if (instruction.op == spv::OpEmitVertex || instruction.op == spv::OpEmitStreamVertex) emit_fixup();
+    // dxc writes `discard` as a demotion for Vulkan 1.3, and OpenGL has only the first.
     if (instruction.op == spv::OpDemoteToHelperInvocation) return statement("discard;");
     CompilerGLSL::emit_instruction(instruction);
   }
@@ -63,7 +65,13 @@ class GlTranslation {
     if (variables.push_constants) bind_push_constants(*variables.push_constants);
     if (const Result<void> apart = slots_.check(true); !apart) return shader_.refusal(apart.error().message);
 
+    if (shader_.options().gl_uniform_names == GlUniformNames::source) raise_precision_of_uniforms();
     Code code = compile(compiler_, shader_);
+    if (const Resource* image = unsupported_image_in(variables.resources)) {
+      return shader_.refusal(
+          fmt::format("the image {} is both read and written, which needs the format r32f, r32i or r32ui",
+                      image->descriptor->field.name));
+    }
     for (const auto& [at, variable] : blocks_)
       slots_[at].name = compiler_.get_remapped_declared_block_name(variable);
     for (const auto& [at, variable] : uniforms_) slots_[at].name = compiler_.get_name(variable);
@@ -208,6 +216,40 @@ class GlTranslation {
     const bool is_named = !name.empty() && name != compiler_.get_name(structure);
     compiler_.set_name(variable, public_name(is_named ? name : "push_constants"));
     uniforms_.emplace_back(at, variable);
+  }
+
+  /// GLSL ES links a uniform only if both stages give it the same precision, so each becomes highp. What is
+  /// computed from it keeps its own precision.
+  void raise_precision_of_uniforms() {
+    std::vector<spirv_cross::TypeID> types;
+    for (const BoundVariables* list : {&blocks_, &uniforms_}) {
+      for (const auto& [at, variable] : *list) {
+        compiler_.unset_decoration(variable, spv::DecorationRelaxedPrecision);
+        types.emplace_back(compiler_.get_type_from_variable(variable).self);
+      }
+    }
+    while (!types.empty()) {
+      const SPIRType& type = compiler_.get_type(types.back());
+      types.pop_back();
+      for (uint32_t at = 0; at < type.member_types.size(); ++at) {
+        compiler_.unset_member_decoration(type.self, at, spv::DecorationRelaxedPrecision);
+        types.push_back(type.member_types[at]);
+      }
+    }
+  }
+
+  /// After compiling, since SPIRV-Cross finds out which images are only read or only written.
+  const Resource* unsupported_image_in(std::span<const Resource> resources) const {
+    for (const Resource& each : resources) {
+      if (!is_es() || register_kind_of(*each.descriptor) != 'u' || !each.descriptor->image) continue;
+      const spv::ImageFormat format = compiler_.get_type_from_variable(each.variable).image.format;
+      if (format != spv::ImageFormatR32f && format != spv::ImageFormatR32i &&
+          format != spv::ImageFormatR32ui &&
+          !compiler_.has_decoration(each.variable, spv::DecorationNonReadable) &&
+          !compiler_.has_decoration(each.variable, spv::DecorationNonWritable))
+        return &each;
+    }
+    return nullptr;
   }
 
   /// SPIRV-Cross asks for an extension where the version lacks a feature. One that it can do without is

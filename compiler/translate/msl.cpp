@@ -13,6 +13,17 @@ constexpr SlotTable buffers{"buffer", "buffer ", 24, 31, "btu"};
 constexpr SlotTable textures{"texture", "texture ", 32, 128, "tu"};
 constexpr SlotTable samplers{"sampler", "sampler ", 16, 16};
 
+struct MetalCompiler : CompilerMSL {
+  using CompilerMSL::CompilerMSL;
+
+  /// SPIRV-Cross renames "main", but not an entry point that has a keyword's name, such as "vertex".
+  std::string name_entry_point(const std::string& name) {
+    if (!get_reserved_keyword_set().contains(name)) return name;
+    rename_entry_point(name, name + '0', get_execution_model());
+    return name + '0';
+  }
+};
+
 const SlotTable& table_for(const Descriptor& descriptor) {
   if (descriptor.image) return textures;
   return descriptor.field.type == "sampler" ? samplers : buffers;
@@ -30,7 +41,8 @@ CompilerMSL::Options options_for(const Shader& shader) {
 }
 
 Code translate(Shader& shader) {
-  CompilerMSL compiler(shader.words.data(), shader.words.size());
+  MetalCompiler compiler(shader.words.data(), shader.words.size());
+  const std::string entry = compiler.name_entry_point(shader.reflection.entry);
   const Interface variables = prepare(compiler, shader);
   const spv::ExecutionModel stage = compiler.get_execution_model();
   Slots slots(shader);
@@ -77,7 +89,7 @@ Code translate(Shader& shader) {
   for (const auto& [at, variable] : samplers_of_textures)
     slots[at].name = compiler.get_name(variable) + compiler.get_combined_sampler_suffix();
   if (compiler.needs_buffer_size_buffer()) slots[sizes].name = "spvBufferSizeConstants";
-  shader.native.entry = compiler.get_cleansed_entry_point_name(shader.reflection.entry, stage);
+  shader.native.entry = compiler.get_cleansed_entry_point_name(entry, stage);
   return code;
 }
 

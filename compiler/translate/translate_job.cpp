@@ -2,6 +2,7 @@
 
 #include "compiler/frontend/front_end.hpp"
 #include "compiler/reflect/reflection_json.hpp"
+#include "compiler/translate/drop_draw_bases.hpp"
 #include "compiler/translate/features.hpp"
 #include "compiler/translate/formats.hpp"
 #include "compiler/translate/guard_switches.hpp"
@@ -34,6 +35,8 @@ Result<cross::Shader> shader_for(const TranslateJob& job, Words words, const For
 }
 
 Translated to_other_api(cross::Shader shader, const OutputFormat& format) {
+  if (shader.job.language == Language::slang && !cross::has_draw_bases(shader))
+    cross::drop_draw_bases(shader);
   if (std::vector<Diagnostic> missing = cross::missing_features(shader); !missing.empty())
     return std::unexpected(std::move(missing));
   cross::guard_switches(shader.words);

@@ -156,6 +156,61 @@ TEST_CASE("translation: options choose the y axis and the range of depth") {
   CHECK(code_with("flip_y: true").contains("gl_Position.y = -gl_Position.y;"));
 }
 
+TEST_CASE("translation: only the last stage of a group converts the position, before each vertex") {
+  const Scratch project;
+  project.write("a.vert",
+                "#version 450\nlayout(location = 0) in vec4 at;\nvoid main() { gl_Position = at; }\n");
+  project.write("a.geom",
+                "#version 450\nlayout(points) in;\nlayout(points, max_vertices = 1) out;\n"
+                "void main() { gl_Position = gl_in[0].gl_Position; EmitVertex(); }\n");
+  project.write("a.frag", "#version 450\nvoid main() {}\n");
+  const std::string manifest =
+      "format: glsl\nflip_y: true\nshaders: {v: a.vert, g: a.geom, f: a.frag}\ngroups:\n  a: [v, g, f]\n";
+  project.write("baker.yaml", manifest);
+  REQUIRE(project.baker({"bake", "-o", "out"}).status == 0);
+  CHECK_FALSE(project.read("out/v/0.glsl").contains("gl_Position."));
+  CHECK(project.read("out/g/0.glsl").contains("gl_Position.y = -gl_Position.y;\n    EmitVertex();"));
+
+  project.write("baker.yaml", manifest + "  b: [v, f]\nbackends: {gl: {format: glsl}}");
+  CHECK(project.baker({"list"}).err.contains("v is the last stage before the rasterizer here, and not in"));
+}
+
+TEST_CASE("translation: GLSL ES gets one precision for a uniform, and no image that it cannot declare") {
+  const OneShader shader("format: essl, version: 310", R"(
+layout(binding = 0) uniform Frame { mediump vec4 tint; };
+layout(binding = 1) uniform mediump sampler2D albedo;
+layout(binding = 2, rgba8) uniform image2D picture;)",
+                         R"(
+  colour = tint * texture(albedo, vec2(0.5)) + imageLoad(picture, ivec2(0));
+#if A
+  imageStore(picture, ivec2(1), colour);
+#endif)");
+  CHECK(
+      shader.bake().err.contains("the image picture is both read and written, which needs the format r32f"));
+  CHECK(shader.read("out/api/a.frag/0.glsl").contains("{\n    vec4 tint;"));
+  CHECK(shader.read("out/api/a.frag/0.glsl").contains("highp sampler2D albedo;"));
+}
+
+TEST_CASE("translation: an entry point that has the name of one of Metal's keywords gets another") {
+  const OneShader shader("format: msl, entry: kernel", "", "");
+  REQUIRE(shader.bake().status == 0);
+  CHECK(json_at(shader.read("out/api/a.frag/0.json"), "/native/entry") == R"("kernel0")");
+  CHECK(shader.read("out/api/a.frag/0.metal").contains(" kernel0("));
+}
+
+TEST_CASE("translation: OpenGL needs a varying to have all the elements and members of its output") {
+  const auto [output, input, use] = GENERATE(table<std::string, std::string, std::string>({
+      {"vec4 k[2];\nvoid main() { k[0] = k[1] = vec4(1); }", "vec4 k;", "k"},
+      {"B { vec4 a; vec4 b; };\nvoid main() { a = b = vec4(1); }", "B { vec4 a; };", "a"},
+  }));
+  const Scratch project;
+  project.write("a.vert", "#version 450\nlayout(location = 0) out " + output);
+  project.write("a.frag", "#version 450\nlayout(location = 0) out vec4 colour;\nlayout(location = 0) in " +
+                              input + "\nvoid main() { colour = " + use + "; }");
+  project.write("baker.yaml", "format: glsl\nshaders: {v: a.vert, f: a.frag}\ngroups: {a: [v, f]}");
+  CHECK(project.baker({"check"}).err.contains("OpenGL needs the vert stage to have an output of type"));
+}
+
 TEST_CASE("keep_names: optimized SPIR-V keeps the names of its interface, and no others") {
   const OneShader shader("format: spvasm, keep_names: interface", resources + "\nvec4 hidden[4];",
                          uses + "\nhidden[int(draw.gain)] = colour; colour += hidden[1];");

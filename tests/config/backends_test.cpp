@@ -57,6 +57,12 @@ profiles: {editor: {defines: {X: profile}, format: spvasm, optimize: none}}
   CHECK(applied(*options).translate.version == "310");
 }
 
+TEST_CASE("backends: an option for translations draws a warning where HLSL goes straight to dxc") {
+  CHECK(ManifestFolder()
+            .messages("shaders: {b.vert: {language: hlsl}}\nbackends: {d3d12: {format: dxil, flip_y: true}}")
+            .contains("warning: 'flip_y' has no effect on b.vert"));
+}
+
 TEST_CASE("backends: each mistake is named") {
   const auto [backends, message] = GENERATE(table<std::string, std::string>({
       {"{a: {}}", "a backend needs a format"},

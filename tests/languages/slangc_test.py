@@ -52,6 +52,15 @@ class Slangc(Workshop):
         self.bake()
         self.assertIn("OpDemoteToHelperInvocation", self.assembly("a"))
 
+    def test_the_vertex_id_translates_where_the_base_vertex_cannot_be_read(self):
+        code = "float4 main(uint id : SV_VertexID) : SV_Position { return id; }\n"
+        self.write("a.slang", '[shader("vertex")]\n' + code)
+        backends = "backends: {web: {format: essl}, d3d11: {format: hlsl}}\n"
+        self.write("baker.yaml", backends + "shaders: {a: {source: a.slang, stage: vert}}")
+        self.bake()
+        self.assertIn(b"gl_VertexID", self.read("out/web/a/0.glsl"))
+        self.assertNotIn(b"Base", self.read("out/web/a/0.glsl") + self.read("out/d3d11/a/0.hlsl"))
+
 
 class RealSlangc(Slangc):
     is_real = True
