@@ -1,10 +1,13 @@
-// Replaces calls with the bodies of their functions, callees first, and drops the functions that nothing
-// needs.
+// Replaces calls with the bodies of their functions, and drops the functions that nothing needs.
 //
-// A function's last call takes its blocks instead of a copy, so one that is called once costs nothing.
+// What to inline is decided from the callees up, and done from the callers down. So each instruction is moved
+// or copied straight to where it ends up, and the time is linear in the result. A function's last call takes
+// its blocks instead of a copy.
+//
 // Copies come out of a budget: a tree of calls can stand for more code than any driver could take.
-// Legalization ignores that budget, -Os and DontInline for the functions that are valid only when inlined.
+// Legalization ignores the limits, -Os and DontInline for the functions that are valid only when inlined.
 #include <algorithm>
+#include <ranges>
 
 #include "compiler/analysis/calls.hpp"
 #include "compiler/analysis/legality.hpp"
@@ -26,12 +29,23 @@ constexpr uint64_t worth_of_a_call = 24;  // What is saved on average when argum
 
 constexpr uint64_t max_ids_to_legalize = 2'000'000;  // Half of SPIR-V's limit.
 
+/// Validators and drivers take far more than linear time in the depth of nested constructs.
+constexpr uint32_t max_depth = 48;
+
+struct Call {
+  Id id = Id::none;
+  uint32_t depth = 0;  ///< The number of constructs around it.
+};
+
 struct Callee {
   Function* function = nullptr;
   uint32_t references = 0;
   bool inlines = false;
+  bool is_required = false;  ///< It is valid only when inlined.
   bool gets_illegal_call = false;
   bool terminates = false;  ///< Holds a discard or its like, which may not stand in a continue construct.
+  uint64_t size = 0;        ///< In instructions, once its own calls are inlined.
+  std::vector<Call> calls;  ///< Those that are to be inlined, in order.
 };
 
 void keep_reachable_functions(Module& module) {
@@ -52,8 +66,12 @@ class Inliner {
     keep_reachable_functions(module_);
     count_references();
     for (Function& function : module_.functions) {
-      inline_into(function);
-      decide(callees_[function.id]);
+      Callee& callee = callees_[function.id];
+      find_calls(callee);
+      decide(callee);
+    }
+    for (Function& function : std::views::reverse(module_.functions)) {
+      if (callees_[function.id].references != 0) inline_into(function);
     }
     if (changed_) tidy_functions();
     return changed_ || module_.functions.size() != function_count;
@@ -62,7 +80,7 @@ class Inliner {
  private:
   void tidy_functions() {
     std::erase_if(module_.functions,
-                  [&](const Function& function) { return callees_.get(function.id).references == 0; });
+                  [&](const Function& function) { return callees_[function.id].references == 0; });
     for (Function& function : module_.functions) {
       if (function.blocks.size() > 1) remove_unreachable_blocks(module_, function);
       module_.resolve_operands(function);
@@ -79,48 +97,77 @@ class Inliner {
     for (const Function& function : module_.functions) {
       for_each_instruction(module_, function, [&](Id, const Instruction& instruction) {
         budget_ += budget_for_each_instruction;
-        if (class_of(instruction.op) != OpClass::opaque) return;
         if (context_.legalizes() && instruction.op == Op::FunctionCall &&
             !violation_by(module_, instruction).empty())
           callees_[instruction.operands[0]].gets_illegal_call = true;
-        for (Id operand : instruction.operands) {
-          if (module_[operand].op != Op::Function) continue;
-          ++callees_[operand].references;
-          called_.insert(operand);
-        }
+        count_references_by(instruction);
       });
     }
   }
 
+  void count_references_by(const Instruction& instruction) {
+    if (class_of(instruction.op) != OpClass::opaque) return;
+    for (Id operand : instruction.operands) {
+      if (module_[operand].op != Op::Function) continue;
+      ++callees_[operand].references;
+      called_.insert(operand);
+    }
+  }
+
+  void find_calls(Callee& caller) {
+    for_each_instruction(module_, *caller.function, [&](Id id, const Instruction& instruction) {
+      ++caller.size;
+      if (instruction.op != Op::FunctionCall || !callee_of(id).inlines ||
+          (context_.legalizes() && is_malformed_call(module_, instruction)))
+        return;
+      caller.calls.push_back({id});
+      caller.size += callee_of(id).size;
+    });
+  }
+
   void decide(Callee& callee) {
     Function& function = *callee.function;
-    if (!called_.contains(function.id) || function.blocks.empty()) return;
-    const bool is_required =
-        context_.legalizes() && (callee.gets_illegal_call || needs_legalization(module_, function));
-    if (is_required ? !fits_id_limit(callee) : scope_ == Scope::required_only || !pays_for_copies(callee))
-      return;
-    make_single_exit(context_, function);
-    callee.inlines = true;
+    if (function.blocks.empty()) return;
+    if (called_.contains(function.id)) {
+      callee.is_required =
+          context_.legalizes() && (callee.gets_illegal_call || needs_legalization(module_, function));
+      callee.inlines =
+          callee.is_required ? fits_id_limit(callee) : scope_ == Scope::all && pays_for_copies(callee);
+    }
+    if (callee.inlines) make_single_exit(context_, function);
     if (function.blocks.size() == 1) {
       callee.terminates = !is_return(module_[module_.terminator(function.blocks[0])].op);
-      return;
+    } else if (callee.inlines || !callee.calls.empty()) {
+      look_at_control_flow(callee);
     }
-    for (const CfgNode& node : Cfg(module_, function)) {
+    for (const Call& call : callee.calls) callee.terminates |= callee_of(call.id).terminates;
+  }
+
+  void look_at_control_flow(Callee& callee) {
+    const Cfg cfg(module_, *callee.function);
+    std::vector<uint32_t> depths(cfg.size());
+    for (CfgPlace place = 0; place < cfg.size(); ++place) {
+      const CfgNode& node = cfg[place];
+      if (node.parent != nowhere) depths[place] = depths[node.parent] + 1;
       callee.terminates |= node.reachable && branch_targets(module_, node.label).empty() &&
                            !is_return(module_[module_.terminator(node.label)].op);
     }
+    std::erase_if(callee.calls, [&](const Call& call) {
+      const CfgPlace place = cfg.place_of(call.id);
+      return place == nowhere || (cfg[place].in_continue && callee_of(call.id).terminates);
+    });
+    for (Call& call : callee.calls) call.depth = depths[cfg.place_of(call.id)];
   }
+
+  Callee& callee_of(Id call) { return callees_[module_[call].operands[0]]; }
 
   /// The instructions that inlining every call adds.
-  uint64_t growth_of(const Callee& callee) const {
-    uint64_t size = 0;
-    if (callee.references > 1)
-      for_each_instruction(module_, *callee.function, [&](Id, const Instruction&) { ++size; });
-    return size * (callee.references - 1);
-  }
+  static uint64_t growth_of(const Callee& callee) { return callee.size * (callee.references - 1); }
 
-  bool fits_id_limit(const Callee& callee) const {
-    return module_.id_count() + growth_of(callee) <= max_ids_to_legalize;
+  bool fits_id_limit(const Callee& callee) {
+    if (module_.id_count() + planned_growth_ + growth_of(callee) > max_ids_to_legalize) return false;
+    planned_growth_ += growth_of(callee);
+    return true;
   }
 
   /// Takes the copies out of the budget, if the function is worth inlining.
@@ -143,33 +190,34 @@ class Inliner {
   }
 
   void inline_into(Function& caller) {
-    std::vector<Id> calls;
-    for_each_instruction(module_, caller, [&](Id id, const Instruction& instruction) {
-      if (instruction.op == Op::FunctionCall && callees_.get(instruction.operands[0]).inlines)
-        calls.push_back(id);
-    });
-    if (context_.legalizes())
-      std::erase_if(calls, [&](Id call) { return is_malformed_call(module_, module_[call]); });
-    const auto terminates = [&](Id call) { return callees_.get(module_[call].operands[0]).terminates; };
-    if (std::ranges::any_of(calls, terminates)) {
-      const Cfg cfg(module_, caller);
-      std::erase_if(calls, [&](Id call) { return terminates(call) && cfg[cfg.place_of(call)].in_continue; });
-    }
-    if (calls.empty()) return;
     // From the last, so that splitting a block never moves the same instructions again and again.
-    for (size_t index = calls.size(); index-- > 0;) expand(caller, calls[index]);
+    for (pending_ = callees_[caller.id].calls; !pending_.empty();) {
+      const Call call = pending_.back();
+      pending_.pop_back();
+      if (call.depth > max_depth && !callee_of(call.id).is_required) continue;
+      expand(caller, call.id, take_body(callee_of(call.id), call.depth));
+      changed_ = true;
+    }
     if (std::exchange(cut_off_code_, false)) remove_unreachable_blocks(module_, caller);
-    changed_ = true;
   }
 
-  Function take_body(Callee& callee) {
-    if (--callee.references == 0) return std::exchange(*callee.function, {.id = callee.function->id});
+  /// The calls in it become pending.
+  Function take_body(Callee& callee, uint32_t depth) {
     cloner_.reset();
-    return cloner_.clone_function(*callee.function);
+    Function body = --callee.references == 0 ? std::exchange(*callee.function, {.id = callee.function->id})
+                                             : copy_body(*callee.function);
+    for (const Call& call : callee.calls) pending_.push_back({cloner_(call.id), depth + call.depth});
+    return body;
   }
 
-  void expand(Function& caller, Id call) {
-    const Function body = take_body(callees_[module_[call].operands[0]]);
+  Function copy_body(const Function& function) {
+    Function copy = cloner_.clone_function(function);
+    for_each_instruction(module_, copy,
+                         [&](Id, const Instruction& instruction) { count_references_by(instruction); });
+    return copy;
+  }
+
+  void expand(Function& caller, Id call, const Function& body) {
     const Ids arguments = module_[call].operands.from(1);
     for (size_t index = 0; index < body.parameters.size(); ++index)
       module_.replace(body.parameters[index], arguments[index]);
@@ -205,7 +253,11 @@ class Inliner {
         module_.insert(id, call);
       }
     } else {
-      move_tail(module_, call, exit);
+      // If the body's last block has a call, inlining that would move the caller's instructions once more.
+      const bool ends_with_calls = !pending_.empty() && module_[pending_.back().id].block == exit;
+      const Id rest = ends_with_calls ? append_block(module_, caller) : exit;
+      if (ends_with_calls) Builder(module_, exit).branch(rest);
+      move_tail(module_, call, rest);
       move_tail(module_, module_[entry].next, block);
     }
     caller.blocks.insert(caller.blocks.end(), body.blocks.begin() + 1, body.blocks.end());
@@ -216,9 +268,11 @@ class Inliner {
   Module& module_;
   Scope scope_;
   Cloner cloner_;
-  IdMap<Callee> callees_;
+  std::unordered_map<Id, Callee> callees_;
   IdSet called_;
+  std::vector<Call> pending_;
   uint64_t budget_ = min_budget;
+  uint64_t planned_growth_ = 0;  ///< By the functions that must be inlined.
   bool changed_ = false;
   bool cut_off_code_ = false;  ///< A call that never returns was inlined.
 };

@@ -1,4 +1,6 @@
 // The passes over calls, branches and loops.
+#include <fmt/core.h>
+
 #include <catch2/catch.hpp>
 
 #include "tests/optimize/optimized.hpp"
@@ -33,6 +35,16 @@ TEST_CASE("inlining: a discard is kept out of a continue construct") {
     void main() { for (int i = next(0); i < mode; i = next(i)) color += tint; })");
   CHECK(shader.count("OpFunctionCall") == 1);
   CHECK(shader.count("OpKill") == 2);
+}
+
+TEST_CASE("inlining: a long chain of early returns is cut before it nests deeply") {
+  std::string code = "int f0(int x) { return x; }\n";
+  for (int at = 1; at <= 120; ++at)
+    code += fmt::format("int f{0}(int x) {{ if (x > {0} + data[1]) return x; return f{1}(x + 3) * 5; }}\n",
+                        at, at - 1);
+  const Optimized shader = compute(code + "void main() { data[9] = f120(data[0]); }");
+  CHECK(shader.count("OpFunction") == 3);
+  CHECK(shader.computes_the_same());
 }
 
 TEST_CASE("size: a large function that is called often stays a function, and loops stay loops") {
