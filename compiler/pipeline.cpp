@@ -34,6 +34,15 @@ uint32_t peak_of_module(const Module& module) {
   return peak;
 }
 
+/// What the source has not asked for may add about as much as the other passes save.
+void set_growth_budgets(PassContext& context) {
+  int64_t size = 0;
+  for (const Function& function : context.module.functions)
+    for_each_instruction(context.module, function, [&](Id, const Instruction&) { ++size; });
+  context.growth = {32 + size / 16};
+  context.hinted_growth = {1024 + size / 2};
+}
+
 Diagnostic to_diagnostic(const Module& module, const Violation& violation) {
   const SourceLocation& location = module.locations[module[violation.id].location];
   return {.file = location.file != Id::none ? unpack_string(module[location.file].literals) : "",
@@ -177,7 +186,9 @@ Result<Words> Pipeline::finish(const Specialization& specialization, const Decla
     return fail("{}:{}: {}", error->file, error->line, error->message);
   }
   if (options_.optimize != Optimize::none) {
-    Runner(*this).run_until_stable(Phase::optimize);
+    Runner runner(*this);
+    set_growth_budgets(runner.context);
+    runner.run_until_stable(Phase::optimize);
   } else if (restructures_) {
     Runner(*this).run_until_stable(Phase::simplify_unoptimized);
   }

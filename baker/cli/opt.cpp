@@ -2,6 +2,7 @@
 
 #include "baker/cli/commands.hpp"
 #include "baker/cli/pass_flags.hpp"
+#include "baker/engine/worker_heap.hpp"
 #include "baker/output/write_guard.hpp"
 #include "cache/location.hpp"
 #include "compiler/compile.hpp"
@@ -72,7 +73,9 @@ int optimize_files(const OptRequest& request, PassFlags& passes, const CommonFla
   const Result<std::vector<Path>> outputs = plan_outputs(request, flags);
   if (!outputs) return report(outputs.error(), exit_usage);
   std::atomic<int> status = exit_done;
-  parallel_for(request.inputs.size(), passes.observes() ? 1 : flags.threads(), [&](size_t at) {
+  const unsigned threads = passes.observes() || request.inputs.size() == 1 ? 1 : flags.threads();
+  if (threads == 1) engine::use_worker_heap();
+  parallel_for(request.inputs.size(), threads, [&](size_t at) {
     const std::string& input = request.inputs[at];
     if (const Result<void> done = optimize_file(request, input, (*outputs)[at], passes.observer(input));
         !done) {

@@ -49,6 +49,12 @@ void retarget(Module& module, Id block, Id old_target, Id new_target) {
   }
 }
 
+void swap_targets(Instruction& branch, Id opposite) {
+  branch.operands[0] = opposite;
+  std::swap(branch.operands[1], branch.operands[2]);
+  std::ranges::reverse(branch.literals);  // The weights of the two targets.
+}
+
 void end_with_branch(Module& module, Id block, Id target) {
   if (const Id merge = merge_instruction(module, block); merge != Id::none) module.erase(merge);
   module.rewrite(module.terminator(block), Op::Branch, {target});

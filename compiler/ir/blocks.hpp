@@ -33,6 +33,8 @@ Id incoming_value(const Instruction& phi, Id predecessor);
 void rename_predecessor(Module& module, Id block, Id old_predecessor, Id new_predecessor);
 /// Makes each branch from `block` to `old_target` go to `new_target`. The caller updates the phis.
 void retarget(Module& module, Id block, Id old_target, Id new_target);
+/// Has a conditional branch go the same ways on `opposite`, which is true when its condition is false.
+void swap_targets(Instruction& branch, Id opposite);
 /// Replaces the block's merge instruction and terminator with a plain branch.
 void end_with_branch(Module& module, Id block, Id target);
 

@@ -75,6 +75,10 @@ class Cfg {
   bool contains(CfgPlace header, CfgPlace place) const {
     return header <= place && place < (*this)[header].merge;
   }
+  /// Whether the way from one place to a later one leaves a loop.
+  bool leaves_loop(CfgPlace from, CfgPlace to) const {
+    return (*this)[from].loop != nowhere && !contains((*this)[from].loop, to);
+  }
   /// The innermost loop or switch that a break from `place` would leave.
   CfgPlace breakable_around(CfgPlace place) const;
   /// The loop around the one that `header` heads.
@@ -98,5 +102,15 @@ class Cfg {
   std::vector<uint32_t> first_edge_;
   std::vector<CfgPlace> edges_;
 };
+
+/// Whether `test` holds for an instruction in the places from `first` up to `end`.
+bool any_instruction(const Module& module, const Cfg& cfg, CfgPlace first, CfgPlace end, const auto& test) {
+  for (CfgPlace place = first; place < end; ++place) {
+    for (Id id : module.code(cfg[place].label)) {
+      if (test(id)) return true;
+    }
+  }
+  return false;
+}
 
 }  // namespace baker::ir

@@ -10,6 +10,7 @@ struct Flags {
   bool relaxed : 1 = false;      ///< RelaxedPrecision
   bool precise : 1 = false;      ///< NoContraction
   bool non_uniform : 1 = false;  ///< NonUniform
+  bool invariant : 1 = false;    ///< An Invariant output depends on it. This one is never written.
 
   bool operator==(const Flags&) const = default;
 };

@@ -109,4 +109,10 @@ Id without_arrays(const Module& module, Id type) {
   return type;
 }
 
+bool has_decoration_within(const Module& module, Id variable, Decoration kind) {
+  const Id type = without_arrays(module, pointee_type(module, variable));
+  return module.is_decorated(variable, kind) ||
+         std::ranges::count(module.decorations(type), kind, &AppliedDecoration::kind) != 0;
+}
+
 }  // namespace baker::ir

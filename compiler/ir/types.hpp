@@ -26,4 +26,7 @@ Id element_type(const Module& module, Id type, uint32_t index);
 /// What is left of a type under all its levels of array.
 Id without_arrays(const Module& module, Id type);
 
+/// Whether the variable, or a member of it, has the decoration.
+bool has_decoration_within(const Module& module, Id variable, Decoration kind);
+
 }  // namespace baker::ir

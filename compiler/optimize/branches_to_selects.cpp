@@ -20,6 +20,8 @@ uint32_t cost_of(const PassContext& context, Id id) {
   const Instruction& instruction = context.module[id];
   if (context.effects.classify(id) != OpClass::pure) return unaffordable;
   if (is_free(instruction.op) || is_access_chain(instruction.op)) return 0;
+  if (instruction.op == Op::FNegate || instruction.op == Op::GlslFAbs)
+    return 0;  // GPUs do these to an operand.
   const bool is_long = !is_componentwise(instruction.op) ||
                        (instruction.op >= Op::GlslSin && instruction.op <= Op::GlslInverseSqrt);
   return context.module.facts(instruction.type).scalars * (is_long ? 4 : 1);
@@ -40,7 +42,7 @@ bool is_worth_flattening(const PassContext& context, const Cfg& cfg, Id header, 
   }
   for (Id phi : phis(module, merge)) {
     const TypeFacts facts = module.facts_of_value(phi);
-    if (facts.components == 0 || !facts.is_plain()) return false;
+    if (facts.components == 0 || !facts.is_plain() || module[phi].flags.invariant) return false;
   }
   return cost <= ((hints & flatten) != 0 ? hinted_limit : usual_limit);
 }

@@ -25,6 +25,9 @@ bool forward_value(Module& module, Id id, Id value);
 void spill_values(PassContext& context, Function& function, const Cfg& cfg,
                   const std::function<bool(CfgPlace definition, CfgPlace use)>& is_cut);
 
+/// Whether `spill_values` can store this value, or compute it again.
+bool can_spill(const PassContext& context, Id value);
+
 /// The DontInline bit of OpFunction's control mask.
 inline constexpr uint32_t dont_inline_control = 0x2;
 

@@ -75,7 +75,7 @@ const AppliedDecoration* FloatRules::find(const Instruction& instruction, Decora
 }
 
 uint32_t FloatRules::fast_math_flags(const Instruction& instruction, Widths widths) const {
-  if (instruction.flags.precise) return 0;
+  if (instruction.flags.precise || instruction.flags.invariant) return 0;
   if (const AppliedDecoration* own = find(instruction, Decoration::FPFastMathMode))
     return Literals(own->literals)[0];
   uint32_t flags = ~0u;
@@ -86,7 +86,7 @@ uint32_t FloatRules::fast_math_flags(const Instruction& instruction, Widths widt
 }
 
 Fp FloatRules::liberties(const Instruction& instruction) const {
-  if (instruction.flags.precise) return Fp::none;
+  if (instruction.flags.precise || instruction.flags.invariant) return Fp::none;
   const Widths widths = widths_of(instruction, instruction.operands);
   const uint32_t flags = fast_math_flags(instruction, widths);
   const auto given = [&](uint32_t wanted, Fp liberty) {

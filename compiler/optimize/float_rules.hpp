@@ -32,7 +32,7 @@ class FloatRules {
   FloatRules(const Module& module, bool fast_math);
 
   bool fast_math() const { return fast_math_; }
-  /// The departures from IEEE 754 that the instruction allows. A `precise` one allows none.
+  /// The departures from IEEE 754 that the instruction allows. A `precise` or invariant one allows none.
   Fp liberties(const Instruction& instruction) const;
   /// How the instruction would be evaluated on these operands.
   FloatMode mode(const Instruction& instruction, Ids operands) const;

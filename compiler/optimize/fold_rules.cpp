@@ -120,7 +120,7 @@ std::optional<Flags> flags_if_allowed(const FloatRules& rules, const FoldRule& r
   for (uint32_t at = 0; at < rule.match.size(); ++at) {
     if (rule.match.terms[at].kind != Kind::operation) continue;
     const Instruction& matched = match.module[match.found[at]];
-    if (matched.flags.precise || matched.flags.non_uniform) return std::nullopt;
+    if (matched.flags.precise || matched.flags.invariant || matched.flags.non_uniform) return std::nullopt;
     if (rule.needs != Fp::none && !includes(rules.liberties(matched), rule.needs)) return std::nullopt;
     if (includes(rule.needs, Fp::assume_finite) && is_plainly_not_finite(match.module, matched))
       return std::nullopt;

@@ -3,6 +3,10 @@
 // The earlier access must dominate the load, with no write between them that may reach that memory. In
 // structured order, every path between the two lies between their positions or inside a loop that holds only
 // the load. A barrier, atomic or call counts as a write to everything that it could see.
+//
+// A value from a buffer or from shared memory is not carried out of a loop. That is valid SPIR-V, but the
+// llvmpipe of Mesa 22.3 loses such a value when invocations leave the loop at different times, and loading
+// again costs little.
 #include <algorithm>
 
 #include "compiler/optimize/edits.hpp"
@@ -61,6 +65,7 @@ class Forwarder {
       end = writes_before_[cfg_[loop].merge];
     }
     const Id pointer = module_[load.id].operands[0];
+    if (cfg_.leaves_loop(from, to) && storage_of(module_, pointer) != StorageClass::Function) return false;
     return end - earlier.writes_so_far <= max_writes_between &&
            std::none_of(writes_.begin() + earlier.writes_so_far, writes_.begin() + end,
                         [&](Id write) { return effects_.may_touch(write, pointer); });

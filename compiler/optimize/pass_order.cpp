@@ -47,6 +47,7 @@ constexpr Pass restructure_phase[] = {
     split,
     promote,
     dead_code,
+    {"invariants", mark_invariants, false},
 };
 
 constexpr Pass upgrade_phase[] = {{"buffer-blocks", replace_buffer_blocks, false}};
@@ -71,6 +72,8 @@ constexpr Pass optimize_phase[] = {
     {"selects", on_functions<branches_to_selects>},
     {"dead-stores", on_functions<remove_dead_stores>},
     propagate,
+    {"merge-branches", on_functions<merge_branches>},
+    {"unswitch", on_functions<unswitch_loops>},
     {"unroll", on_functions<unroll_loops>},
     split,
     promote,

@@ -9,6 +9,8 @@
 // Images and samplers may cross blocks until `localize_handles` runs.
 #pragma once
 
+#include <algorithm>
+
 #include "compiler/analysis/effects.hpp"
 #include "compiler/backend.hpp"
 #include "compiler/optimize/float_rules.hpp"
@@ -22,6 +24,18 @@ enum class Legalization : uint8_t {
   off,
   required,    ///< Every function that breaks Vulkan's rules is inlined.
   exhaustive,  ///< The last resort: other functions are inlined too, and loops are unrolled.
+};
+
+/// Instructions that optimizations may still add to the module.
+struct GrowthBudget {
+  int64_t left = 0;
+
+  /// Takes them out if they fit. Code that shrinks always fits, and adds nothing to the budget.
+  bool take(int64_t instructions) {
+    if (instructions > left) return false;
+    left -= std::max<int64_t>(instructions, 0);
+    return true;
+  }
 };
 
 struct PassContext {
@@ -40,7 +54,9 @@ struct PassContext {
   Legalization legalization = Legalization::off;
   bool applies_rules = true;         ///< Off after lowering, which the algebraic rules would undo.
   uint32_t round = 0;                ///< How often the passes that repeat have all run.
-  uint32_t unroll_budget = 200'000;  ///< Instructions that unrolling may still add to the module.
+  uint32_t unroll_budget = 200'000;  ///< Instructions that unrolling may still copy, which bounds its time.
+  GrowthBudget growth;               ///< For unrolling and unswitching that the source has not asked for.
+  GrowthBudget hinted_growth;        ///< For unrolling that it has.
 
   bool legalizes() const { return legalization != Legalization::off; }
 };
@@ -52,6 +68,7 @@ bool replace_buffer_blocks(PassContext& context);
 bool strip_shader_debug_info(PassContext& context);
 bool inline_calls(PassContext& context);
 bool localize_globals(PassContext& context);
+bool mark_invariants(PassContext& context);
 bool remove_unused_globals(PassContext& context);
 bool trim_dxc_capabilities(PassContext& context);
 
@@ -68,6 +85,8 @@ bool remove_dead_components(PassContext& context, Function& function);
 bool remove_dead_code(PassContext& context, Function& function);
 bool simplify_control_flow(PassContext& context, Function& function);
 bool branches_to_selects(PassContext& context, Function& function);
+bool merge_branches(PassContext& context, Function& function);
+bool unswitch_loops(PassContext& context, Function& function);
 bool unroll_loops(PassContext& context, Function& function);
 bool close_loops(PassContext& context, Function& function);
 bool localize_handles(PassContext& context, Function& function);

@@ -12,11 +12,19 @@
 namespace baker::ir {
 namespace {
 
+/// An input that is decorated Sample makes the shader run for each sample.
+bool is_droppable_varying(const Module& module, Id id) {
+  return module[id].op == Op::Variable && storage_of(module, id) == StorageClass::Input &&
+         has_decoration_within(module, id, Decoration::Location) &&
+         !has_decoration_within(module, id, Decoration::Sample);
+}
+
 bool must_stay(const PassContext& context, Id id) {
   const Module& module = context.module;
   const Instruction& global = module[id];
   if (global.op == Op::ExtInst || global.op == ext_inst_with_forward_refs) return true;
   if (module.is_decorated(id, Decoration::LinkageAttributes)) return true;
+  if (context.options.drops_unread_varyings && is_droppable_varying(module, id)) return false;
   const bool trims = context.options.trims_like_dxc && global.op == Op::Variable;
   if (!trims &&
       (module.is_decorated(id, Decoration::BuiltIn) || module.is_decorated(id, Decoration::Location)))

@@ -64,8 +64,17 @@ class ControlFlow {
                                                              terminator(sources[0]).op == Op::Branch)));
   }
 
+  bool drop_negation(Instruction& branch) const {
+    if (branch.op != Op::BranchConditional) return false;
+    const Instruction& condition = module_[module_.resolve(branch.operands[0])];
+    if (condition.op != Op::LogicalNot) return false;
+    swap_targets(branch, module_.resolve(condition.operands[0]));
+    return true;
+  }
+
   bool fold_branch(CfgPlace place) {
     const CfgNode& node = cfg_[place];
+    if (drop_negation(terminator(place))) return true;
     const Id taken = taken_target(
         module_, node.label, terminator(place).operands.empty() ? Id::none : terminator(place).operands[0]);
     if (taken == Id::none || terminator(place).op == Op::Branch) return false;

@@ -1,5 +1,6 @@
-// One sweep in structured order that folds constants, applies the algebraic rules, shortens chains of
-// composites and numbers values. Operands come first, so each instruction sees them in their final form.
+// One sweep in structured order that folds constants, applies the algebraic rules and value ranges, shortens
+// chains of composites and numbers values. Operands come first, so each instruction sees them in their final
+// form.
 //
 // An instruction is replaced by an equal one that dominates it. For a convergent one the two must also be in
 // one block with nothing opaque between them, since only then do the same invocations run both.
@@ -7,6 +8,7 @@
 
 #include "compiler/ir/constants.hpp"
 #include "compiler/optimize/edits.hpp"
+#include "compiler/optimize/fold_by_ranges.hpp"
 #include "compiler/optimize/fold_composites.hpp"
 #include "compiler/optimize/fold_constants.hpp"
 #include "compiler/optimize/fold_rules.hpp"
@@ -80,7 +82,9 @@ class Simplifier {
     if (instruction.op == Op::Select) {
       if (const Id arm = known_arm(instruction); arm != Id::none) return arm;
     }
-    return context_.applies_rules ? apply_rules(module_, context_.floats, id) : Id::none;
+    if (!context_.applies_rules) return Id::none;
+    const Id rewritten = apply_rules(module_, context_.floats, id);
+    return rewritten != Id::none ? rewritten : fold_by_ranges(module_, id);
   }
 
   Id known_arm(const Instruction& select) const {
@@ -125,6 +129,12 @@ class Simplifier {
                                                                                                  : Id::none;
   }
 
+  /// forward_loads.cpp says why that is avoided.
+  bool carries_load_out_of_loop(Id earlier) const {
+    return module_[earlier].op == Op::Load && cfg_.leaves_loop(cfg_.place_of(earlier), place_) &&
+           storage_of(module_, module_[earlier].operands[0]) == StorageClass::Uniform;
+  }
+
   /// Value numbering: returns an equal, available instruction, or records this one in the table.
   Id find_equal(Id id, bool crosses_blocks) {
     const Instruction& instruction = module_[id];
@@ -137,7 +147,7 @@ class Simplifier {
     }
     const bool stands_in =
         crosses_blocks ? cfg_.dominates(cfg_.place_of(entry), place_) : module_[entry].position == span_;
-    if (stands_in && entry != id) return entry;
+    if (stands_in && entry != id && !carries_load_out_of_loop(entry)) return entry;
     entry = id;
     return Id::none;
   }

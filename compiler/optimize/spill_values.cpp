@@ -68,6 +68,16 @@ class Spiller {
 
 }  // namespace
 
+bool can_spill(const PassContext& context, Id value) {
+  const Module& module = context.module;
+  const TypeFacts facts = module.facts_of_value(value);
+  if ((!facts.holds_handle || context.legalizes()) && !facts.storage_only) return true;
+  // An access chain into a variable is computed again, and so is an image or sampler that was loaded through
+  // one.
+  if (module[value].op == Op::Load && is_block_local(module, value)) value = module[value].operands[0];
+  return module[root_of(module, value)].op == Op::Variable;
+}
+
 void spill_values(PassContext& context, Function& function, const Cfg& cfg,
                   const std::function<bool(CfgPlace, CfgPlace)>& is_cut) {
   Spiller(context, function, cfg, is_cut).run();

@@ -59,7 +59,6 @@ class Counter {
   }
 
   Id value_of(Id id) const { return find(id) != nullptr ? find(id)->value : id; }
-  uint32_t size() const { return gathered_; }
 
  private:
   struct TripValue {
@@ -95,7 +94,7 @@ std::optional<TripCount> run_until_exit(PassContext& context, const Cfg& cfg, Cf
     counter.run_trip();
     const Id taken = taken_target(context.module, cfg[test].label, counter.value_of(condition));
     if (taken == Id::none) break;
-    if (taken == cfg[cfg[header].merge].label) return TripCount{test, trips, counter.size()};
+    if (taken == cfg[cfg[header].merge].label) return TripCount{test, trips};
     counter.take_back_edge();
   }
   return std::nullopt;

@@ -8,7 +8,6 @@ namespace baker::ir {
 struct TripCount {
   CfgPlace test = nowhere;  ///< The block whose branch leaves the loop. Other breaks may leave it sooner.
   uint32_t trips = 0;       ///< How often that branch stays in the loop before it does.
-  uint32_t counting_instructions = 0;  ///< How many instructions are constant in each trip.
 };
 
 /// Runs the loop's counter with the constant folder, so wrap-around and every kind of step come out exactly.

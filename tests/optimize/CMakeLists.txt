@@ -3,8 +3,11 @@ baker_add_tests(optimize
     bisect_test.cpp
     command_test.cpp
     control_flow_test.cpp
+    invariance_test.cpp
+    loops_test.cpp
     optimized.cpp
     producers_test.cpp
+    ranges_test.cpp
     schedule_test.cpp
     values_test.cpp
   LIBRARIES baker_compiler baker_test_shaders
