@@ -31,7 +31,7 @@ add_custom_command(
   COMMENT "Generating the SPIR-V grammar tables")
 
 file(GLOB_RECURSE backend_sources CONFIGURE_DEPENDS
-  analysis/*.cpp glsl/*.cpp ir/*.cpp lower/*.cpp optimize/*.cpp reflect/*.cpp schedule/*.cpp spirv/*.cpp)
+  analysis/*.cpp glsl/*.cpp ir/*.cpp link/*.cpp lower/*.cpp optimize/*.cpp reflect/*.cpp schedule/*.cpp spirv/*.cpp)
 target_sources(baker_compiler PRIVATE ${backend_sources} ${tables_folder}/enums.hpp ${tables_folder}/grammar_tables.inc)
 
 include(identity.cmake)

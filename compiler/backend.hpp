@@ -42,6 +42,7 @@ struct BackendOptions {
   /// declares in advance.
   bool trims_like_dxc = false;
   KeepNames keep_names = KeepNames::none;  ///< In optimized code without debug information.
+  bool drops_unread_varyings = false;      ///< Only for linking, which drops their outputs too.
 
   bool operator==(const BackendOptions&) const = default;
 };

@@ -1,11 +1,11 @@
 #include "compiler/job.hpp"
 
 #include <algorithm>
-#include <chrono>
 
 #include "compiler/frontend/front_end.hpp"
 #include "compiler/reflect/reflection_json.hpp"
 #include "compiler/source/predefined.hpp"
+#include "compiler/through_spirv.hpp"
 #include "support/serialize.hpp"
 
 namespace baker {
@@ -33,12 +33,17 @@ JobResult result_of(const CompileJob& job, CompileResult compiled) {
 JobResult run(const CompileJob& job) { return result_of(job, run_compile(job)); }
 
 JobResult run(const TranslateJob& job) {
-  const auto start = std::chrono::steady_clock::now();
+  Stopwatch watch;
   auto artifacts = translate(job);
   if (!artifacts) return {.diagnostics = std::move(artifacts.error())};
-  return {
-      .outputs = {JobOutput{std::move(*artifacts)}},
-      .times = {.back_end = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count()}};
+  return {.outputs = {JobOutput{std::move(*artifacts)}}, .times = {.back_end = watch.lap()}};
+}
+
+JobResult run(const LinkJob& job) {
+  Stopwatch watch;
+  Result<std::vector<Artifact>> artifacts = link(job);
+  if (!artifacts) return {.diagnostics = {{.message = artifacts.error().message}}};
+  return {.outputs = {JobOutput{std::move(*artifacts)}}, .times = {.back_end = watch.lap()}};
 }
 
 JobResult run(const MacroProbe& probe) {

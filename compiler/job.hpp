@@ -4,6 +4,7 @@
 #include <variant>
 
 #include "compiler/compile.hpp"
+#include "compiler/link/link_job.hpp"
 #include "compiler/translate/translate_job.hpp"
 #include "support/artifact.hpp"
 
@@ -17,7 +18,7 @@ struct MacroProbe {
   Hash dxc;  ///< The identity of the dxc that is to answer.
 };
 
-using Job = std::variant<CompileJob, TranslateJob, MacroProbe>;
+using Job = std::variant<CompileJob, TranslateJob, MacroProbe, LinkJob>;
 
 struct JobOutput {
   std::vector<Artifact> artifacts;

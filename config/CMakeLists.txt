@@ -11,6 +11,7 @@ add_library(baker_config STATIC
   read_options.cpp
   read_shaders.cpp
   reader.cpp
+  relate_stages.cpp
   rule.cpp
   rule_parser.cpp
   search.cpp

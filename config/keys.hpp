@@ -16,6 +16,7 @@ inline constexpr std::string_view shader_keys[] = {"source", "stage",   "languag
 inline constexpr std::string_view override_keys[] = {"when"};
 inline constexpr std::string_view profile_keys[] = {"only"};
 inline constexpr std::string_view backend_keys[] = {"version", "only", "skip"};
+inline constexpr std::string_view group_keys[] = {"stages", "link"};
 inline constexpr std::string_view axis_keys[] = {"default", "when", "constant_id"};
 /// An axis has one of these.
 inline constexpr std::string_view axis_value_keys[] = {"values", "int", "range", "sparse", "enum"};

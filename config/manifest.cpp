@@ -79,9 +79,9 @@ void read_project(Reader& reader, const Node& root, Project& project) {
   read_profiles(reader, profiles ? *profiles : no_profiles, project);
   if (reader.error_count() != 0) return;
   if (const Node* groups = root.find("groups")) read_groups(reader, *groups, project);
-  const size_t errors = reader.error_count();
   if (const Node* backends = root.find("backends")) read_backends(reader, *backends, project);
-  if (reader.error_count() != errors) return;
+  if (reader.error_count() != 0) return;
+  relate_stages(reader, project);
   for (const Shader& shader : project.shaders) check_compiler(reader, shader);
 }
 

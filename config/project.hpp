@@ -130,6 +130,11 @@ struct Shader {
   std::vector<std::string> backend_macros;  ///< The names that any backend of the project defines.
   bool is_narrowed_by_backend = false;      ///< The backend has an `only` rule.
 
+  bool has_later_vertex_stage = false;  ///< In a group, tessellation or a geometry shader follows it.
+  bool is_linked = false;               ///< It is in a group with `link: true`.
+  /// Shaders whose binaries must change together have the same number. Zero for one that no linking concerns.
+  uint32_t link_set = 0;
+
   /// Unique in the project, and the shader's folder below the output: its name, or "backend/name".
   std::string id() const { return backend.empty() ? name : backend + '/' + name; }
 
@@ -145,6 +150,7 @@ struct Group {
   std::string name;
   std::vector<size_t> stages;  ///< Positions in `Project::shaders`, in the order of the pipeline.
   Place place;
+  bool is_linked = false;
 };
 
 struct Backend {

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "config/keys.hpp"
 #include "config/reader.hpp"
 #include "config/words.hpp"
 
@@ -20,6 +21,8 @@ void check_stages(Reader& reader, const Group& group, const Project& project) {
     const bool follows =
         is_graphics(first.stage) && is_graphics(second.stage) && first.stage != second.stage &&
         (second.stage == Stage::frag || is_mesh_stage(first.stage) == is_mesh_stage(second.stage));
+    if (are_ray_stages && group.is_linked)
+      return reader.error(group.place, "ray-tracing stages have no varyings, and cannot be linked");
     if (are_ray_stages || follows) continue;
     reader.error(group.place, fmt::format("no pipeline holds both {} ({}) and {} ({})", first.name,
                                           name_of(first.stage), second.name, name_of(second.stage)));
@@ -29,9 +32,15 @@ void check_stages(Reader& reader, const Group& group, const Project& project) {
 }  // namespace
 
 void read_groups(Reader& reader, const Node& map, Project& project) {
-  for (const auto& [name, list] : reader.fields(map)) {
+  for (const auto& [name, settings] : reader.fields(map)) {
     Group group{.name = name->text, .place = name->place};
-    const std::vector<const Node*> items = reader.items(*list);
+    const Node* list = settings;
+    if (settings->kind == Node::Kind::map) {
+      reader.check_keys(*settings, group_keys);
+      list = settings->find("stages");
+      if (const Node* link = settings->find("link")) group.is_linked = reader.truth(*link).value_or(false);
+    }
+    const std::vector<const Node*> items = list != nullptr ? reader.items(*list) : std::vector<const Node*>();
     for (const Node* item : items) {
       const Result<const Shader*> shader = project.find_shader(item->text);
       if (shader) {

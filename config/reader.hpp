@@ -75,6 +75,9 @@ void read_shaders(Reader& reader, const Node& map, const Options& defaults, Proj
 /// Adds the groups of the `groups` map to a project that has its shaders.
 void read_groups(Reader& reader, const Node& map, Project& project);
 
+/// Tells each shader of a complete project what follows from its groups.
+void relate_stages(Reader& reader, Project& project);
+
 /// The rule for each of the project's shaders, or none after a mistake.
 std::vector<Rule> read_only_rule(Reader& reader, const Node& node, const Project& project);
 

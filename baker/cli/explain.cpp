@@ -109,6 +109,10 @@ Explanation next_bake(const config::Shader& shader, output::FrontEndFlag flag,
     reasons = reasons_among(
         changes_between(record->inputs, output::inputs_of(shader, flag, now.dependencies)), now.dependencies);
   }
+  if (shader.is_linked && outcome.entries.size() == 1) {
+    if (reasons.empty()) reasons = {"this SPIR-V has not been linked with these partners"};
+    return {"miss", "finds its SPIR-V in the cache, and links that", reasons};
+  }
   if (!outcome.entries.empty()) {
     if (reasons.empty()) reasons = {"this SPIR-V has not been translated with these options"};
     return {"miss", "finds its SPIR-V in the cache, and translates that", reasons};

@@ -28,8 +28,13 @@ void print_row(size_t name_width, const ShaderStatistics& shader) {
 }
 
 void print_findings(const ShaderStatistics& shader) {
-  if (shader.idle_axes.empty() && shader.moving_resources.empty()) return;
+  if (shader.idle_axes.empty() && shader.moving_resources.empty() && !shader.link_savings) return;
   fmt::print("\n{}\n", title_of(shader));
+  if (const std::optional<output::LinkSavings>& savings = shader.link_savings) {
+    const auto [before, after] = *savings;
+    fmt::print("  linking saves {}: its permutations are {}, and {} unlinked\n",
+               size_text(before - std::min(before, after)), size_text(after), size_text(before));
+  }
   for (const std::string& axis : shader.idle_axes)
     fmt::print("  the axis {} never changes the binary\n", axis);
   for (const auto& [name, bindings] : shader.moving_resources) {
@@ -112,6 +117,9 @@ Json statistics_json(const ShaderStatistics& shader, bool lists_waste) {
             {"moving_resources", std::move(resources)},
             {"not_checkable", shader.not_checkable}};
   if (!shader.backend.empty()) json["backend"] = shader.backend;
+  if (shader.link_savings)
+    json["linking"] = {{"bytes", shader.link_savings->linked_bytes},
+                       {"unlinked_bytes", shader.link_savings->unlinked_bytes}};
   if (!lists_waste) return json;
   Json& wasted = json["wasted"] = Json::array();
   for (const auto& [index, label, same_as] : shader.wasted)

@@ -5,6 +5,7 @@
 #include "baker/daemon/authorization.hpp"
 #include "baker/daemon/background_builder.hpp"
 #include "baker/daemon/http_server.hpp"
+#include "baker/daemon/link_versions.hpp"
 #include "baker/daemon/response_cache.hpp"
 
 namespace baker::daemon {
@@ -37,6 +38,7 @@ struct Daemon {
   BakeRunner runner{engine, table, watcher, foreground};
   BackgroundBuilder background;
   ResponseCache responses;
+  LinkVersions link_versions;
 };
 
 }  // namespace baker::daemon

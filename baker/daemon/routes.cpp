@@ -54,6 +54,10 @@ std::expected<PermutationRef, Response> find_permutation(const RoutedRequest& ca
   return PermutationRef{*shader, std::move(*permutation)};
 }
 
+void add_link_set(Response& response, const config::Shader& shader) {
+  if (shader.link_set != 0) response.headers.emplace_back("Baker-Link-Set", std::to_string(shader.link_set));
+}
+
 Response respond_with(const RoutedRequest& call, const CachedResponse& cached, Part part) {
   Response response{.headers = {{"ETag", cached.etag},
                                 {"Cache-Control", "no-cache"},
@@ -62,6 +66,12 @@ Response respond_with(const RoutedRequest& call, const CachedResponse& cached, P
                                 {"Baker-Binary", cached.summary.code.hex()},
                                 {"Baker-Reflection", cached.summary.reflection.hex()},
                                 {"Baker-Layout", cached.summary.layout.hex()}}};
+  add_link_set(response, *cached.permutation.first);
+  if (const uint32_t link_set = cached.permutation.first->link_set) {
+    const uint64_t version =
+        call.daemon.link_versions.version_of(cached.project, link_set, cached.dependencies);
+    response.headers.emplace_back("Baker-Link-Version", std::to_string(version));
+  }
   if (call.request.header("if-none-match").contains(cached.etag)) {
     response.status = 304;
   } else {
@@ -79,6 +89,7 @@ Response refuse_for_errors(const RoutedRequest& call, const config::Project& pro
       engine::find_problems(project, *ref.shader, {&ref.permutation, 1}, {&outcome, 1});
   Response response = json({{"error", call.name + " does not compile"}, {"diagnostics", problems}}, 422);
   response.headers.emplace_back("Baker-Index", std::to_string(ref.permutation.index));
+  add_link_set(response, *ref.shader);
   return response;
 }
 

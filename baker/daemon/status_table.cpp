@@ -181,6 +181,7 @@ void StatusTable::announce(const config::Shader& shader, const PermutationRow& b
     const uint64_t index = now.permutation.index;
     Json data = {{"shader", shader.name}, {"index", index}, {"axes", engine::values_json(shader, index)}};
     if (!shader.backend.empty()) data["backend"] = shader.backend;
+    if (shader.link_set != 0) data["link_set"] = shader.link_set;
     data.update(more);
     events_.publish(type, data);
   };

@@ -23,9 +23,10 @@ bool Delivery::deliver(PendingStep& pending, const StepResult& result) {
 
   std::vector<Artifact> loaded;
   const auto is_wanted = [&](const ArtifactRef& each) {
-    return next ? pending.holds_inputs : client_.wants(pending.item, each);
+    return (next ? pending.holds_inputs : client_.wants(pending.item, each)) || pending.step->shares(each);
   };
   if (!has_failed && !load(result, is_wanted, loaded)) return false;
+  if (!has_failed) pending.step->share(result.artifacts, loaded);
 
   Outcome& outcome = pending.outcome;
   if (outcome.origin == Origin::cached) outcome.origin = result.origin;
@@ -82,7 +83,10 @@ void Delivery::requeue(PendingStep pending) {
 
 std::vector<PendingStep> Delivery::take_requeued() {
   std::ranges::sort(requeued_, {}, &PendingStep::item);
-  return std::exchange(requeued_, {});
+  std::vector<PendingStep> ready;
+  for (PendingStep& each : std::exchange(requeued_, {}))
+    (each.step->try_to_plan() ? ready : requeued_).push_back(std::move(each));
+  return ready;
 }
 
 }  // namespace baker::engine

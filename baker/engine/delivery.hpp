@@ -37,7 +37,7 @@ class Delivery {
   /// Has the item go round again.
   void requeue(PendingStep pending);
 
-  /// The items of the next round, in their order.
+  /// The items of the next round, in their order. Those that wait for other items stay behind.
   std::vector<PendingStep> take_requeued();
   std::vector<Outcome>& outcomes() { return outcomes_; }
 

@@ -133,7 +133,7 @@ void Engine::warm_up(const config::Project& project, const Scheduler& scheduler)
   std::vector<Selection> defaults;
   for (const config::Shader& shader : project.shaders)
     defaults.push_back({&shader, {{0, std::make_shared<const config::Options>(shader.options)}}});
-  const Control control;
+  const Control control{.links = false};
   ProjectBatch batch(project, defaults, control, macro_prober(options_.store), false);
   for (size_t item = 0; item < batch.count() && !scheduler.is_cancelled(); ++item) {
     const std::unique_ptr<Step> step = batch.first_step(item);

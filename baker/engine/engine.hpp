@@ -64,6 +64,7 @@ struct Control {
   const Scheduler* scheduler = nullptr;
   std::vector<Observer*> observers;
   std::optional<Shard> shard;
+  bool links = true;  ///< Otherwise linked groups are baked like any other.
 };
 
 struct ShaderReport {

@@ -19,12 +19,14 @@ ProjectBatch::ProjectBatch(const config::Project& project, const std::vector<Sel
                            const Control& control, MacroProber prober, bool strict)
     : project_(project),
       selections_(selections),
+      asked_for_(selections.size()),
       control_(control),
       strict_(strict),
       files_(project.root),
       preprocessor_(files_, std::move(prober)) {
+  if (control.links) links_.emplace(project, selections_);
   size_t count = 0;
-  for (const auto& [shader, permutations] : selections) {
+  for (const auto& [shader, permutations] : selections_) {
     ShaderItems& items = shaders_.emplace_back(count, macro_names(*shader));
     count += permutations.size();
     for (const config::Permutation& each : permutations) {
@@ -32,14 +34,16 @@ ProjectBatch::ProjectBatch(const config::Project& project, const std::vector<Sel
       const bool is_by_path = prefers_dxc(*shader, *each.options);
       if (is_by_path && !dxc_) dxc_ = find_compiler(Compiler::dxc);
       items.is_choice_by_path |= is_by_path;
-      const CompileOptions& options = items.options[each.options.get()] =
+      CompileOptions& options = items.options[each.options.get()] =
           compile_options(*shader, *each.options, is_by_path && !dxc_->path.empty());
+      if (shaders_.size() > asked_for_) options.format = FormatId::spirv;
       items.translates_with_dxc |= translates_with_dxc(options);
       if (items.translates_with_dxc && !dxc_) dxc_ = find_compiler(Compiler::dxc);
     }
   }
   summaries_.resize(count);
-  for (Observer* each : control.observers) each->started(count);
+  for (Observer* each : control.observers)
+    each->started(asked_for_ < shaders_.size() ? shaders_[asked_for_].first : count);
 }
 
 Position ProjectBatch::position_of(size_t item) const {
@@ -49,6 +53,12 @@ Position ProjectBatch::position_of(size_t item) const {
 
 std::span<const SummaryPointer> ProjectBatch::summaries_of(size_t selection) const {
   return std::span(summaries_).subspan(shaders_[selection].first, selections_[selection].permutations.size());
+}
+
+LinkedStage* ProjectBatch::linked_stage(size_t item) {
+  const auto [selection, at] = position_of(item);
+  return links_ ? links_->find(*selections_[selection].shader, selections_[selection].permutations[at].index)
+                : nullptr;
 }
 
 std::unique_ptr<Step> ProjectBatch::first_step(size_t item) {
@@ -65,7 +75,8 @@ std::unique_ptr<Step> ProjectBatch::first_step(size_t item) {
       .options = &shaders_[selection].options.at(permutation.options.get()),
       .specialization = specialization_of(*selections_[selection].shader, permutation.index),
       .may_prune = control_.goal != Goal::check,
-      .dxc = dxc_});
+      .dxc = dxc_,
+      .stage = linked_stage(item)});
   summaries_[item] = step->summary();
   return step;
 }
@@ -76,15 +87,42 @@ std::string ProjectBatch::label(size_t item) const {
   return shader->id() + ' ' + config::describe(*shader, permutations[at].index);
 }
 
-void ProjectBatch::planned(std::span<const StepPlan*> plans) {
-  for (size_t selection = 0; selection < shaders_.size(); ++selection) {
-    ShaderItems& items = shaders_[selection];
-    items.dependencies = files_.dependencies_of(summaries_of(selection));
-    if (items.translates_with_dxc || (items.is_choice_by_path && dxc_->path.empty()))
-      add_dependencies(*dxc_, items.dependencies);
-    for (Observer* each : control_.observers) each->planned(selection, items.dependencies);
+Dependencies ProjectBatch::dependencies_of(size_t selection) const {
+  const config::Shader& shader = *selections_[selection].shader;
+  std::vector<size_t> inputs{selection};
+  if (links_ && shader.is_linked) {
+    const std::set<const config::Shader*> partners = links_->inputs_of(shader);
+    for (size_t at = 0; at < selections_.size(); ++at) {
+      if (at != selection && partners.contains(selections_[at].shader)) inputs.push_back(at);
+    }
   }
-  if (control_.shard) keep_own_share(*control_.shard, plans);
+  std::vector<SummaryPointer> summaries;
+  bool depends_on_dxc = false;
+  for (const size_t at : inputs) {
+    std::ranges::copy(summaries_of(at), std::back_inserter(summaries));
+    depends_on_dxc |=
+        shaders_[at].translates_with_dxc || (shaders_[at].is_choice_by_path && dxc_->path.empty());
+  }
+  Dependencies dependencies = files_.dependencies_of(summaries);
+  if (depends_on_dxc) add_dependencies(*dxc_, dependencies);
+  return dependencies;
+}
+
+void ProjectBatch::planned(std::span<const StepPlan*> plans) {
+  for (size_t selection = 0; selection < asked_for_; ++selection) {
+    shaders_[selection].dependencies = dependencies_of(selection);
+    for (Observer* each : control_.observers) each->planned(selection, shaders_[selection].dependencies);
+  }
+  if (!control_.shard) return;
+  // A linked stage needs its partners, so every shard bakes all of those.
+  std::vector<const StepPlan*> own(plans.begin(), plans.end());
+  for (size_t item = 0; item < own.size(); ++item) {
+    if (linked_stage(item) != nullptr) own[item] = nullptr;
+  }
+  keep_own_share(*control_.shard, own);
+  for (size_t item = 0; item < own.size(); ++item) {
+    if (linked_stage(item) == nullptr) plans[item] = own[item];
+  }
 }
 
 void ProjectBatch::interpret(size_t item, std::vector<AnnotatedDiagnostic>& messages) const {
@@ -93,16 +131,20 @@ void ProjectBatch::interpret(size_t item, std::vector<AnnotatedDiagnostic>& mess
 }
 
 bool ProjectBatch::wants(size_t item, const ArtifactRef& artifact) {
+  if (position_of(item).selection >= asked_for_) return false;
   bool is_wanted = false;
   for (Observer* each : control_.observers) is_wanted |= each->wants(position_of(item), artifact);
   return is_wanted;
 }
 
 void ProjectBatch::finished(size_t item, const Outcome& outcome, std::vector<Artifact> wanted) {
+  if (LinkedStage* stage = linked_stage(item)) stage->note_outcome(outcome);
+  if (position_of(item).selection >= asked_for_) return;
   for (Observer* each : control_.observers) each->finished(position_of(item), outcome, wanted);
 }
 
 Report ProjectBatch::report(BatchResult result) {
+  if (asked_for_ < shaders_.size()) result.outcomes.resize(shaders_[asked_for_].first);
   Report report{.counts = {.permutations = result.outcomes.size(), .compiled = result.front_end_runs}};
   for (const Outcome& outcome : result.outcomes) {
     report.counts.cached += outcome.origin == Origin::cached ? 1 : 0;
@@ -111,7 +153,7 @@ Report ProjectBatch::report(BatchResult result) {
     report.counts.not_checkable += outcome.has(DiagnosticKind::not_checkable) ? 1 : 0;
     report.cancelled |= outcome.origin == Origin::unfinished && control_.goal != Goal::look_up;
   }
-  for (size_t at = 0; at < selections_.size(); ++at) {
+  for (size_t at = 0; at < asked_for_; ++at) {
     const auto& [shader, permutations] = selections_[at];
     ShaderItems& items = shaders_[at];
     ShaderReport& added = report.shaders.emplace_back();

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "baker/engine/engine.hpp"
+#include "baker/engine/links.hpp"
 
 namespace baker::engine {
 
@@ -33,17 +34,22 @@ class ProjectBatch : public BatchClient {
     Dependencies dependencies;
   };
 
+  LinkedStage* linked_stage(size_t item);
+  Dependencies dependencies_of(size_t selection) const;
   Position position_of(size_t item) const;
   std::span<const SummaryPointer> summaries_of(size_t selection) const;
 
   const config::Project& project_;
-  const std::vector<Selection>& selections_;
+  /// Those of the caller come first. The others are partners for linking, of which the caller hears nothing.
+  std::vector<Selection> selections_;
+  const size_t asked_for_;
+  std::optional<Links> links_;
   const Control& control_;
   const bool strict_;
   ProjectFiles files_;
   Preprocessor preprocessor_;
-  std::shared_ptr<const ExternalCompiler>
-      dxc_;  ///< Looked for once, if PATH chooses a compiler or a translation needs it.
+  /// Looked for once, if PATH chooses a compiler or a translation needs it.
+  std::shared_ptr<const ExternalCompiler> dxc_;
   std::vector<ShaderItems> shaders_;
   std::vector<SummaryPointer> summaries_;  ///< For each item. Null if it was never planned.
 };

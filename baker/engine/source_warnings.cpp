@@ -71,6 +71,15 @@ bool changes_nothing(const config::Axis& axis, const Selection& selection, std::
   return results.size() < outcomes.size();
 }
 
+/// A linked stage may have an axis only so that it pairs with fewer permutations of another.
+bool chooses_partners(const config::Project& project, const config::Shader& shader,
+                      const config::Axis& axis) {
+  return shader.is_linked && std::ranges::any_of(project.shaders, [&](const config::Shader& other) {
+           return &other != &shader && other.link_set == shader.link_set &&
+                  config::find_axis(other.axes, axis.name);
+         });
+}
+
 }  // namespace
 
 bool is_idle_axis(uint32_t position, const Selection& selection, std::span<const Outcome> outcomes) {
@@ -120,7 +129,7 @@ std::vector<Problem> find_source_warnings(const config::Project& project, const 
       warnings.push_back(
           {{Severity::warning, project.manifest, axis.place.line, axis.place.column, std::move(message)}});
     };
-    if (seen_all && !is_used_by_rules(shader, at)) {
+    if (seen_all && !is_used_by_rules(shader, at) && !chooses_partners(project, shader, axis)) {
       if (!is_read(axis, uses)) {
         warn(fmt::format("{} never reads the axis {}", shader.name, axis.name));
       } else if (axis.constant_id && changes_nothing(axis, selection, outcomes, code_of)) {

@@ -37,6 +37,14 @@ class Step {
 
   const StepPlan& plan() const { return plan_; }
 
+  /// A step that depends on the results of other items makes its plan here instead, and returns false until
+  /// it can.
+  virtual bool try_to_plan() { return true; }
+  /// Whether other items depend on the bytes of this artifact of its result. `share` then gets them.
+  virtual bool shares(const ArtifactRef& /*artifact*/) const { return false; }
+  virtual void share(const std::vector<ArtifactRef>& /*result*/, std::span<const Artifact> /*loaded*/) const {
+  }
+
   /// What its job is called in a trace.
   virtual const char* verb() const { return "compile"; }
 

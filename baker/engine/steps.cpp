@@ -4,10 +4,21 @@
 
 #include "compiler/compiler_args.hpp"
 #include "compiler/identity.hpp"
+#include "compiler/through_spirv.hpp"
 #include "compiler/translate/formats.hpp"
 #include "support/serialize.hpp"
 
 namespace baker::engine {
+namespace {
+
+/// Null if the result has the format that is asked for.
+std::unique_ptr<Step> translation_of(const std::vector<ArtifactRef>& result,
+                                     const CompileStep::Source& source, bool is_shareable) {
+  if (code_format(*source.options) == result.front().format) return nullptr;
+  return std::make_unique<TranslateStep>(*source.options, source.dxc.get(), result, is_shareable);
+}
+
+}  // namespace
 
 CompileStep::CompileStep(Source source) : source_(std::move(source)) {
   const CompileOptions options = compile_options();
@@ -36,6 +47,8 @@ CompileOptions CompileStep::compile_options() const {
   CompileOptions options = *source_.options;
   options.format = FormatId::spirv;
   options.translate = {};
+  if (source_.stage != nullptr && source_.stage->can_be_linked)
+    options.backend.keep_names = KeepNames::of_interface;
   if (!options.chooses_front_end()) options.front_end = FrontEndChoice::automatic;
   return options;
 }
@@ -49,9 +62,18 @@ void CompileStep::add_output(Job& job) const {
   std::get<CompileJob>(job).specializations.push_back(source_.specialization);
 }
 
+bool CompileStep::shares(const ArtifactRef& artifact) const {
+  return source_.stage != nullptr && source_.stage->links->needs(artifact);
+}
+
+void CompileStep::share(const std::vector<ArtifactRef>& result, std::span<const Artifact> loaded) const {
+  if (source_.stage != nullptr) source_.stage->compiled = source_.stage->links->varyings_in(result, loaded);
+}
+
 std::unique_ptr<Step> CompileStep::after_success(const std::vector<ArtifactRef>& result) const {
-  if (code_format(*source_.options) == result.front().format) return nullptr;
-  return std::make_unique<TranslateStep>(*source_.options, source_.dxc.get(), result, plan_.is_shareable);
+  if (source_.stage == nullptr || !source_.stage->is_linked)
+    return translation_of(result, source_, plan_.is_shareable);
+  return std::make_unique<LinkStep>(source_, result, plan_.is_shareable);
 }
 
 std::unique_ptr<Step> CompileStep::after_errors() const {
@@ -69,6 +91,40 @@ std::vector<AnnotatedDiagnostic> CompileStep::annotate(
   if ((source_.keeps_glslang_text && !summary_->is_tokens_for_dxc) || (!names_lines && native_errors.empty()))
     return without_annotations(diagnostics);
   return source_.preprocessor->annotate(request(), compile_options(), diagnostics, native_errors);
+}
+
+LinkStep::LinkStep(CompileStep::Source source, std::vector<ArtifactRef> inputs, bool is_shareable)
+    : source_(std::move(source)), job_{.options = backend_options(*source_.options)} {
+  plan_ = {.inputs = std::move(inputs), .is_shareable = is_shareable};
+}
+
+bool LinkStep::try_to_plan() {
+  std::optional<Partners> partners = source_.stage->partners();
+  if (!partners) return false;
+  if (!*partners) {
+    plan_.diagnostics = {std::move(partners->error())};
+    return true;
+  }
+  job_.partners = std::move(**partners);
+  const Hash key = hash_bytes(serialize(native_identity_hash(), job_, plan_.inputs, plan_.is_shareable));
+  plan_.shared = plan_.exact = {key, key};
+  return true;
+}
+
+bool LinkStep::shares(const ArtifactRef& artifact) const { return source_.stage->links->needs(artifact); }
+
+void LinkStep::share(const std::vector<ArtifactRef>& result, std::span<const Artifact> loaded) const {
+  source_.stage->linked = source_.stage->links->varyings_in(result, loaded);
+}
+
+Job LinkStep::make_job(std::vector<Artifact> inputs) const {
+  LinkJob job = job_;
+  job.inputs = std::move(inputs);
+  return job;
+}
+
+std::unique_ptr<Step> LinkStep::after_success(const std::vector<ArtifactRef>& result) const {
+  return translation_of(result, source_, plan_.is_shareable);
 }
 
 TranslateStep::TranslateStep(const CompileOptions& options, const ExternalCompiler* dxc,

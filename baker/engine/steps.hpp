@@ -1,6 +1,7 @@
-// The kinds of step: a compile, and the translation of its result to another format.
+// The kinds of step: a compile, the linking of its result, and a translation to another format.
 #pragma once
 
+#include "baker/engine/links.hpp"
 #include "baker/engine/step.hpp"
 #include "compiler/source/preprocessor.hpp"
 
@@ -20,6 +21,7 @@ class CompileStep : public Step {
     bool keeps_glslang_text = false;
     bool is_retry = false;                        ///< It is the step that `after_errors` gave.
     std::shared_ptr<const ExternalCompiler> dxc;  ///< Needed where `translates_with_dxc` is true.
+    LinkedStage* stage = nullptr;                 ///< Null unless linking concerns it.
   };
 
   explicit CompileStep(Source source);
@@ -28,7 +30,10 @@ class CompileStep : public Step {
 
   Job make_job(std::vector<Artifact> inputs) const override;
   void add_output(Job& job) const override;
-  /// A translation, if the options ask for a format other than SPIR-V.
+  bool shares(const ArtifactRef& artifact) const override;
+  void share(const std::vector<ArtifactRef>& result, std::span<const Artifact> loaded) const override;
+
+  /// Linking, or a translation, if either is asked for.
   std::unique_ptr<Step> after_success(const std::vector<ArtifactRef>& result) const override;
   /// A pruned source is compiled again whole, and dxc is given the files in place of our tokens, so that the
   /// errors are those that glslc or dxc would give.
@@ -43,6 +48,23 @@ class CompileStep : public Step {
 
   Source source_;
   std::shared_ptr<const SourceSummary> summary_;
+};
+
+/// Waits for the stage's partners. Its key holds only their varyings, so most edits to them link nothing.
+class LinkStep : public Step {
+ public:
+  LinkStep(CompileStep::Source source, std::vector<ArtifactRef> inputs, bool is_shareable);
+
+  bool try_to_plan() override;
+  bool shares(const ArtifactRef& artifact) const override;
+  void share(const std::vector<ArtifactRef>& result, std::span<const Artifact> loaded) const override;
+  const char* verb() const override { return "link"; }
+  Job make_job(std::vector<Artifact> inputs) const override;
+  std::unique_ptr<Step> after_success(const std::vector<ArtifactRef>& result) const override;
+
+ private:
+  CompileStep::Source source_;
+  LinkJob job_;  ///< Without its inputs.
 };
 
 /// Its key is made from the hashes of its inputs, so an edit that leaves the SPIR-V alone translates nothing.

@@ -54,10 +54,12 @@ void serve_if_worker(int count, char** arguments) {
   is_program_replaced();  // The first call notes which file it is.
 }
 
-bool Workers::postpones(const Job& job) { return remote_ != nullptr && remote_->postpones(job); }
+bool Workers::postpones(const Job& job) {
+  return remote_ != nullptr && may_run_remotely(job) && remote_->postpones(job);
+}
 
 JobOutcome Workers::run(const Job& job, const Scheduler& scheduler) {
-  if (std::holds_alternative<MacroProbe>(job)) return run_locally(job, scheduler);
+  if (!may_run_remotely(job)) return run_locally(job, scheduler);
   ++(runs_front_end(job) ? front_end_runs_ : translations_);
   JobOutcome outcome;
   if (Result<JobResult> result; remote_ != nullptr && remote_->run(job, result)) {

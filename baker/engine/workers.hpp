@@ -28,6 +28,11 @@ enum class ServerStart : bool {
   fork_if_safe,
 };
 
+/// The other jobs are quick, and further jobs wait for them.
+inline bool may_run_remotely(const Job& job) {
+  return runs_front_end(job) || std::holds_alternative<TranslateJob>(job);
+}
+
 /// Workers on other machines, such as a farm's. They get compiles and translations. Any thread may call them.
 class RemoteWorkers {
  public:

@@ -35,7 +35,10 @@ double estimated_seconds(const TranslateJob& job) {
   return (job.dxc ? 0.1 : 0.001) + 2e-7 * static_cast<double>(job.inputs.front().bytes.size());
 }
 
-double estimated_seconds(const MacroProbe& /*job*/) { return 0; }
+double estimated_seconds(const Job& job) {
+  return runs_front_end(job) ? estimated_seconds(std::get<CompileJob>(job))
+                             : estimated_seconds(std::get<TranslateJob>(job));
+}
 
 }  // namespace
 
@@ -69,7 +72,7 @@ bool Farm::postpones(const Job& job) {
   const std::scoped_lock lock(mutex_);
   if (!is_planning_ || locations_.contains(name)) return false;
   open_shard_.push_back(job);
-  open_shard_seconds_ += std::visit([](const auto& each) { return estimated_seconds(each); }, job);
+  open_shard_seconds_ += estimated_seconds(job);
   if (open_shard_seconds_ >= options_.shard_seconds) close_shard();
   return true;
 }

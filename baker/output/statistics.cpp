@@ -92,6 +92,24 @@ ShaderStatistics statistics_of(const engine::Selection& selection, const engine:
   return statistics;
 }
 
+LinkSavings link_savings(const engine::ShaderReport& unlinked, const engine::ShaderReport& linked,
+                         const BinaryFacts<uint64_t>& sizes) {
+  LinkSavings savings;
+  for (size_t at = 0; at < linked.outcomes.size(); ++at) {
+    if (!unlinked.outcomes[at].succeeded() || !linked.outcomes[at].succeeded()) continue;
+    savings.unlinked_bytes += sizes.of(unlinked.outcomes[at].code());
+    savings.linked_bytes += sizes.of(linked.outcomes[at].code());
+  }
+  return savings;
+}
+
+std::vector<engine::Selection> only_linked(std::vector<engine::Selection> selections) {
+  for (engine::Selection& each : selections) {
+    if (!each.shader->is_linked) each.permutations.clear();
+  }
+  return selections;
+}
+
 /// Optimized binaries have no names to tell resources by. The bindings are the same without optimizing.
 std::vector<engine::Selection> unoptimized(std::vector<engine::Selection> selections) {
   for (engine::Selection& selection : selections) {
@@ -165,6 +183,8 @@ Statistics measure(engine::Engine& engine, const config::Project& project,
                    const std::vector<engine::Selection>& selections, engine::Observer& progress) {
   BinaryFacts<uint64_t> sizes([](std::string_view bytes) -> uint64_t { return bytes.size(); });
   const engine::Report baked = engine.bake(project, selections, {.observers = {&sizes, &progress}});
+  const engine::Report unlinked =
+      engine.bake(project, only_linked(selections), {.observers = {&sizes}, .links = false});
   BinaryFacts<std::vector<Resource>> resources(resources_in);
   const engine::Report named =
       engine.bake(project, unoptimized(selections), {.observers = {&resources, &progress}});
@@ -175,6 +195,8 @@ Statistics measure(engine::Engine& engine, const config::Project& project,
     ShaderStatistics& shader =
         statistics.shaders.emplace_back(statistics_of(selections[at], baked.shaders[at], sizes));
     add_times(shader, baked.shaders[at]);
+    if (selections[at].shader->is_linked)
+      shader.link_savings = link_savings(unlinked.shaders[at], baked.shaders[at], sizes);
     shader.moving_resources = moving_resources(named.shaders[at], resources);
   }
   return statistics;

@@ -24,6 +24,12 @@ struct WastedPermutation {
   uint64_t same_as = 0;  ///< The first with its binary. That is itself where two labels share an index.
 };
 
+/// The sizes of all permutations together, duplicates included.
+struct LinkSavings {
+  uint64_t unlinked_bytes = 0;
+  uint64_t linked_bytes = 0;
+};
+
 struct ShaderStatistics {
   std::string name;
   uint64_t permutations = 0;
@@ -39,6 +45,7 @@ struct ShaderStatistics {
   std::vector<WastedPermutation> wasted;
   uint64_t not_checkable = 0;  ///< Not among `failed`.
   std::string backend;
+  std::optional<LinkSavings> link_savings;  ///< Only for a linked shader.
 };
 
 /// A construct that made `auto` leave shaders to glslang.

@@ -13,6 +13,7 @@ add_library(baker_client STATIC
   src/fetcher.c
   src/http.c
   src/json.c
+  src/link_sets.c
   src/listener.c
   src/mapped_file.c
   src/objects.c

@@ -1,14 +1,17 @@
 #include <sys/wait.h>
 
+#include <array>
 #include <baker/client.hpp>
 #include <catch2/catch.hpp>
 #include <chrono>
 #include <csignal>
+#include <filesystem>
 #include <optional>
 #include <thread>
 
 #include "tests/client/background.hpp"
 #include "tests/client/project.hpp"
+#include "tests/link/water.hpp"
 
 namespace baker::test {
 namespace {
@@ -120,6 +123,56 @@ TEST_CASE("client: it fetches and follows the backend of its options, which an o
   options.size = offsetof(BakerOptions, backend);
   CHECK(code_of(Client::create(options).value.fetch(glow).value.get()) ==
         daemon.get("/v1/backends/vk/shaders/fx/glow").body);
+}
+
+/// Whether the vertex shader has an output for each input of the fragment shader.
+bool fit_together(const client::Watch& vertex, const client::Watch& fragment) {
+  const auto list = [](const client::Watch& watch, const char* name) {
+    return json_at(watch.shader()->reflection, name);
+  };
+  return std::ranges::all_of(std::array{"\"foam\"", "\"spray\"", "\"tint\""}, [&](const char* name) {
+    return list(vertex, "/outputs").contains(name) == list(fragment, "/inputs").contains(name);
+  });
+}
+
+TEST_CASE("client: linked stages change together, however fast the edits come, and wait for one that fails") {
+  const Project project;
+  const Water water;
+  for (const char* file : {"baker.yaml", "water.vert", "water.frag"}) project.write(file, water.read(file));
+  const auto save = [&](const std::string& line) {
+    std::string source = water.read("water.frag");
+    project.write("saving", source.insert(source.rfind('}'), line));
+    std::filesystem::rename(project.path("saving"), project.path("water.frag"));
+  };
+  const RunningDaemon daemon(project);
+  Client client = project.client();
+  const client::Watch vertex = client.watch({"water.vert"}).value;
+  const client::Watch fragment = client.watch({"water.frag"}).value;
+  expect(client, BAKER_EVENT_CONNECTED);
+  while (!vertex.shader() || !fragment.shader()) expect(client, BAKER_EVENT_CHANGED);
+  while (client.poll() != nullptr) {
+  }
+
+  save("colour += spray;");
+  CHECK(expect(client, BAKER_EVENT_CHANGED).more_stages_follow);
+  CHECK(fit_together(vertex, fragment));
+  CHECK(std::string_view(vertex.shader()->reflection).contains("spray"));
+  CHECK_FALSE(expect(client, BAKER_EVENT_CHANGED).more_stages_follow);
+
+  const std::jthread editor([&] {
+    const char* lines[] = {"colour += foam;", "wrong;", "", "colour += spray;"};
+    for (int edit = 0; edit < 80; ++edit) {
+      save(lines[edit % 4]);
+      std::this_thread::sleep_for(std::chrono::milliseconds(edit % 7 * 6));
+    }
+    save("colour += foam * spray;");
+  });
+  for (bool is_last = false; !is_last;) {
+    REQUIRE(client.wait(timeout_ms) != nullptr);
+    REQUIRE(fit_together(vertex, fragment));
+    const std::string outputs = vertex.shader()->reflection;
+    is_last = outputs.contains("foam") && outputs.contains("spray");
+  }
 }
 
 TEST_CASE("client: it never gets another project's binary, however links and folders move") {

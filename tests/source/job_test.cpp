@@ -191,6 +191,7 @@ TEST_CASE("glslc arguments: those written for a request are read back as that re
     for (std::string& name : sent.backend.skip_passes) name = pass_names()[0];
     // These follow the language, the stage and the compiler.
     sent.backend.always_inlines = sent.backend.is_library = sent.backend.trims_like_dxc = false;
+    sent.backend.drops_unread_varyings = false;
     sent.checks_entry_point = sent.language != Language::spirv_assembly;
     if (!sent.front.shader_model.empty()) sent.front.shader_model = "6.2";
     if (!sent.front.space_shifts.empty()) sent.front.space_shifts = {{0, 's', 4}, {1, 't', 200}};

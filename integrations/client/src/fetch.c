@@ -65,6 +65,8 @@ BkrFetched bkr_fetch(const BkrAddress* address, const char* backend, const char*
     BkrAnswer binary;
     fetched.error = open_part(&binary, address, backend, "shaders/", target, tag, limit);
     bkr_parse_number(bkr_http_header(&binary, "baker-index"), &fetched.index);
+    bkr_parse_number(bkr_http_header(&binary, "baker-link-set"), &fetched.link_set);
+    bkr_parse_number(bkr_http_header(&binary, "baker-link-version"), &fetched.link_version);
     const bool unchanged = tag && binary.status == 304;
     if (!fetched.error && !unchanged) {
       fetched.error = read_content(&binary, limit);

@@ -1,5 +1,7 @@
 #include "fetcher.h"
 
+#include "link_sets.h"
+
 /// Whether an error concerns the connection to the daemon, and not the shader.
 static bool is_transient(const BakerError* error) {
   return error && (error->kind == BAKER_ERROR_NO_DAEMON || error->kind == BAKER_ERROR_DENIED ||
@@ -13,6 +15,7 @@ static void record(BakerWatch* watch, BkrFetched fetched) {
     return;
   }
   watch->index = fetched.index;
+  bkr_note_link(watch, &fetched);
   if (fetched.shader) bkr_replace_shader(&watch->latest.shader, fetched.shader);
   bkr_replace_error(&watch->latest.error, fetched.error);
   if (!watch->has_ended) bkr_link_append_once(&watch->watcher->pending, &watch->in_pending);
@@ -24,7 +27,8 @@ static void refresh(const BkrConnection* connection, BakerWatch* watch) {
   if (watch->index_may_have_moved) watch->index = BKR_NO_INDEX;
   watch->index_may_have_moved = watch->stale_again = false;
   watch->being_fetched = true;
-  const char* tag = watch->latest.shader ? watch->latest.shader->tag : NULL;
+  const BakerShader* newest = watch->held ? watch->held : watch->latest.shader;
+  const char* tag = newest ? newest->tag : NULL;
 
   bkr_unlock(connection->watcher->monitor);
   const BkrFetched fetched = bkr_fetch(&connection->address, connection->watcher->search->backend,

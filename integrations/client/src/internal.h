@@ -140,7 +140,9 @@ const BakerError* bkr_find_daemon(const BkrSearch* search, BkrLimit limit, BkrAd
 typedef struct BkrFetched {
   const BakerShader* shader;
   const BakerError* error;
-  uint64_t index;  ///< By which events name the permutation.
+  uint64_t index;     ///< By which events name the permutation.
+  uint64_t link_set;  ///< 0 unless it is a stage of a linked pipeline.
+  uint64_t link_version;
 } BkrFetched;
 
 /// `backend` may be empty, and `tag` NULL. `target` is the encoded name and query.

@@ -11,6 +11,7 @@ enum {
 static void mark_all_stale(BkrWatcher* watcher) {
   for (const BkrLink* link = watcher->all.next; link->watch; link = link->next) {
     link->watch->index_may_have_moved = true;
+    link->watch->knows_link_set = false;
     bkr_mark_stale(link->watch);
   }
 }

@@ -9,6 +9,7 @@ void bkr_mark_stale(BakerWatch* watch) {
 }
 
 void bkr_free_watch(BakerWatch* watch) {
+  baker_shader_release(watch->held);
   baker_shader_release(watch->latest.shader);
   baker_shader_release(watch->reported.shader);
   baker_error_release(watch->latest.error);

@@ -51,6 +51,11 @@ struct BakerWatch {
   bool stale_again;  ///< Since that fetch began.
   bool has_ended;    ///< Its fetcher frees it.
   BkrOutcome latest, reported;
+
+  // See link_sets.h.
+  uint64_t link_set, link_version;
+  bool knows_link_set;
+  const BakerShader* held;  ///< Newer than `latest`, and waiting for the other stages.
 };
 
 typedef struct BkrProgress {
@@ -69,6 +74,7 @@ struct BkrWatcher {
   uint64_t connection_count;
   const BakerError* outage;             ///< Why the last connection ended, or the last attempt failed.
   BakerErrorKind reported_outage_kind;  ///< 0 if none was reported since the last connection.
+  bool may_release_held;                ///< A watch has been answered or has ended since the last look.
   BkrProgress progress;
   bool has_pending_progress;
   const BakerError* manifest_error;
@@ -94,6 +100,11 @@ static inline void bkr_replace_shader(const BakerShader** place, const BakerShad
 static inline void bkr_replace_error(const BakerError** place, const BakerError* error) {
   baker_error_release(*place);
   *place = error;
+}
+
+static inline bool bkr_has_unreported_shader(const BakerWatch* watch) {
+  const BakerShader *latest = watch->latest.shader, *reported = watch->reported.shader;
+  return latest && (!reported || strcmp(reported->tag, latest->tag) != 0);
 }
 
 /// Needs the lock.

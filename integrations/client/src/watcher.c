@@ -1,4 +1,5 @@
 // The caller's side of watching: starts and ends watches, and reports what has changed since the last poll.
+#include "link_sets.h"
 #include "listener.h"
 #include "watch.h"
 
@@ -26,9 +27,9 @@ static bool report_watch(BakerWatch* watch, BakerEvent* event) {
   if (reported->error && !latest->error) {
     event->kind = BAKER_EVENT_RECOVERED;
     bkr_replace_error(&reported->error, NULL);
-  } else if (latest->shader &&
-             (!reported->shader || strcmp(reported->shader->tag, latest->shader->tag) != 0)) {
+  } else if (bkr_has_unreported_shader(watch)) {
     event->kind = BAKER_EVENT_CHANGED;
+    event->more_stages_follow = bkr_has_unreported_partner(watch);
     event->layout_changed =
         !reported->shader || strcmp(reported->shader->layout, latest->shader->layout) != 0;
     bkr_replace_shader(&reported->shader, baker_shader_retain(latest->shader));
@@ -58,6 +59,7 @@ static bool report_next(BkrWatcher* watcher, BakerEvent* event) {
     *event = (BakerEvent){.kind = BAKER_EVENT_MANIFEST, .error = baker_error_retain(watcher->manifest_error)};
     return true;
   }
+  bkr_release_settled_link_sets(watcher);
   for (BkrLink* pending = &watcher->pending; pending->next->watch; bkr_link_remove(pending->next)) {
     if (report_watch(pending->next->watch, event)) return true;
   }
@@ -129,7 +131,7 @@ void baker_unwatch(BakerWatch* watch) {
   bkr_link_remove(&watch->in_all);
   bkr_link_remove(&watch->in_stale);
   bkr_link_remove(&watch->in_pending);
-  watch->has_ended = true;
+  watch->has_ended = watch->watcher->may_release_held = true;
   if (!watch->being_fetched) bkr_free_watch(watch);
   bkr_unlock(monitor);
 }
@@ -137,7 +139,8 @@ void baker_unwatch(BakerWatch* watch) {
 const BakerShader* baker_watch_shader(const BakerWatch* watch) {
   if (!watch) return NULL;
   bkr_lock(watch->watcher->monitor);
-  const BakerShader* shader = baker_shader_retain(watch->reported.shader);
+  const BakerShader* shader =
+      baker_shader_retain(watch->link_set != 0 ? watch->latest.shader : watch->reported.shader);
   bkr_unlock(watch->watcher->monitor);
   return shader;
 }

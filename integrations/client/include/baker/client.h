@@ -160,7 +160,8 @@ BAKER_CLIENT_API BakerWatch* baker_watch(BakerClient* client, const BakerRequest
                                          const BakerError** error);
 /// Never blocks. No later poll returns an event of this watch. NULL is allowed.
 BAKER_CLIENT_API void baker_unwatch(BakerWatch* watch);
-/// The last good shader that you were handed, or NULL. Release it.
+/// The last good shader that you were handed, or NULL. Release it. The watches of linked stages all get their
+/// new shaders with the first of their events, so these always fit together.
 BAKER_CLIENT_API const BakerShader* baker_watch_shader(const BakerWatch* watch);
 
 typedef enum BakerEventKind {
@@ -190,6 +191,10 @@ typedef struct BakerEvent {
   const char* state;  ///< "baking", "idle" or "paused".
   uint64_t done;
   uint64_t total;
+
+  /// CHANGED, of a stage of a linked pipeline: the next polls have another stage's. Build pipelines after the
+  /// last.
+  bool more_stages_follow;
 } BakerEvent;
 
 /// The next event, or NULL. It never blocks: call it each frame until it returns NULL. Events do not pile up,
