@@ -178,6 +178,22 @@ class Bench:
         print_comparison("RADV, unscheduled > scheduled", found["unscheduled"], found["ours"], self.listed)
         print_comparison("RADV, unoptimized > baker", found["plain"], found["ours"], 0)
 
+    def lavapipe(self, shaders: Sequence[Shader]) -> None:
+        run(*self.batch(shaders, "ours"))
+        kinds = ["plain", "theirs", "ours"]
+        found: dict[str, dict[str, Figures]] = {kind: {} for kind in kinds}
+
+        def measure(shader: Shader) -> None:
+            lines = run(self.programs / "radv-statistics", "--lavapipe", *map(shader.version, kinds))
+            for kind, line in zip(kinds, lines.splitlines(), strict=True):
+                found[kind][shader.name] = json.loads(line)
+
+        if not any(in_parallel(lambda shader: attempt(shader, lambda: measure(shader)), shaders)):
+            raise Failure("lavapipe compiled none of the shaders")
+        count = len(found["ours"])
+        print_comparison(f"lavapipe, spirv-opt > baker, {count} shaders", found["theirs"], found["ours"], 0)
+        print_comparison("lavapipe, unoptimized > baker", found["plain"], found["ours"], 0)
+
     def scaling(self) -> None:
         optimizers = [self.baker_opt, SPIRV_OPT]
         timers = [self.timer(optimizer) for optimizer in optimizers]
@@ -192,7 +208,7 @@ class Bench:
 
 
 def main() -> None:
-    parts = ["modules", "radv", "scaling"]
+    parts = ["modules", "radv", "lavapipe", "scaling"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, metavar="FOLDER")
     parser.add_argument("--only", choices=parts, action="append", help="may be repeated")
@@ -211,6 +227,8 @@ def main() -> None:
             bench.modules(shaders)
         if "radv" in parts:
             bench.radv(shaders)
+        if "lavapipe" in parts:
+            bench.lavapipe(shaders)
         if "scaling" in parts:
             bench.scaling()
         if options.keep:

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include <map>
-#include <spirv_cross/spirv_cross.hpp>
+#include <spirv_cross.hpp>
 #include <stdexcept>
 
 #include "tests/harness/spirv.hpp"

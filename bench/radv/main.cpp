@@ -1,8 +1,8 @@
-// radv-statistics MODULE...
+// radv-statistics [--lavapipe] MODULE...
 //
 // Compiles versions of one shader with RADV, Mesa's driver for AMD's GPUs, which needs no GPU for that.
 // Prints a line of JSON for each: the driver's statistics, and the CPU time of building the pipeline. All
-// versions get the layout of the first.
+// versions get the layout of the first. With --lavapipe, it prints only the time, and of that driver.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -29,7 +29,6 @@ constexpr uint32_t push_constant_bytes = 256;
 Device open_radv() {
   ::setenv("RADV_FORCE_FAMILY", "navi21", 0);
   ::setenv("RADV_DEBUG", "nocache", 0);
-  ::setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
   VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR feature{
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR};
   const char* extensions[] = {VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME};
@@ -100,15 +99,17 @@ double build_milliseconds(const Device& device, const Interface& interface,
 }
 
 void measure(std::span<char*> paths) {
+  const bool is_lavapipe = !paths.empty() && std::string_view(paths[0]) == "--lavapipe";
   std::vector<std::vector<uint32_t>> modules;
-  for (const char* path : paths) {
+  for (const char* path : paths.subspan(is_lavapipe ? 1 : 0)) {
     const Result<std::string> bytes = read_file(path);
     if (!bytes) throw std::runtime_error(bytes.error().message);
     modules.push_back(test::words_of(*bytes));
   }
-  if (modules.empty()) throw std::runtime_error("usage: radv-statistics MODULE...");
+  if (modules.empty()) throw std::runtime_error("usage: radv-statistics [--lavapipe] MODULE...");
   const Interface interface = interface_of(modules.front());
-  const Device device = open_radv();
+  ::setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
+  const Device device = is_lavapipe ? test::open_device(VK_DRIVER_ID_MESA_LLVMPIPE) : open_radv();
 
   // The versions take turns, so that a busy moment does not fall on one of them alone.
   std::vector<double> fastest(modules.size(), std::numeric_limits<double>::max());
@@ -118,7 +119,8 @@ void measure(std::span<char*> paths) {
     }
   }
   for (size_t index = 0; index < modules.size(); ++index) {
-    fmt::print("{{{}\"Build ms\": {}}}\n", statistics_of(device, interface, modules[index]), fastest[index]);
+    const std::string statistics = is_lavapipe ? "" : statistics_of(device, interface, modules[index]);
+    fmt::print("{{{}\"Build ms\": {}}}\n", statistics, fastest[index]);
   }
 }
 

@@ -22,6 +22,8 @@ namespace {
 constexpr uint32_t max_trips_to_legalize = 4096;
 constexpr uint32_t max_trips_hinted = 1024;
 constexpr uint32_t max_trips_unhinted = 32;
+/// The copies of a loop that a `break` may end keep a branch each, and the later ones may never run.
+constexpr int64_t weight_of_early_exit = 16;
 
 struct Loop {
   UnrollPlan plan;
@@ -319,7 +321,10 @@ class Policy {
     const Prediction prediction = predict(header, false);
     if (prediction.growth <= 0) return true;
     if (holds_dynamic_loop(header)) return false;
-    if (loop.is_hinted) return context_.hinted_growth.take(prediction.growth);
+    if (loop.is_hinted) {
+      const bool may_end_early = cfg_.predecessors(cfg_[header].merge).size() > 1 && !prediction.folds_branch;
+      return context_.hinted_growth.take(prediction.growth * (may_end_early ? weight_of_early_exit : 1));
+    }
     if (context_.options.optimize != Optimize::performance || !loop.is_simple ||
         prediction.copies_invariant_branch)
       return false;

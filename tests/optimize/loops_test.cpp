@@ -55,6 +55,12 @@ TEST_CASE("unrolling: a hint that would explode the code is left for the driver"
   CHECK(shader.count("Unroll") == 1);
 }
 
+TEST_CASE("unrolling: a hinted loop that a break may end is unrolled only if it is small") {
+  const std::string body = "{ if (i == data[0]) break; data[i + 8] += data[i + 1] * data[i + 2]; }";
+  CHECK(checked("[[unroll]] for (int i = 0; i < 3; ++i)" + body).count("Unroll") == 0);
+  CHECK(checked("[[unroll]] for (int i = 0; i < 12; ++i)" + body).count("Unroll") == 1);
+}
+
 TEST_CASE("unswitching: a branch on a specialization constant is made once") {
   const Optimized shader = checked(R"(
     for (int i = 1; i < 5; ++i) { if (across) data[i] += data[i + 1]; else data[i + 8] -= data[0]; })");
