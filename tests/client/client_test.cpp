@@ -175,6 +175,41 @@ TEST_CASE("client: linked stages change together, however fast the edits come, a
   }
 }
 
+TEST_CASE("client: a group that is no longer linked does not hold back the one that takes its number") {
+  const Project project;
+  const Water water;
+  for (const std::string name : {"a", "b"}) {
+    for (const char* stage : {".vert", ".frag"})
+      project.write(name + stage, water.read(std::string("water") + stage));
+  }
+  const auto link_first_group = [&](const std::string& link) {
+    project.write("baker.yaml",
+                  "shaders: {a.vert: {}, a.frag: {}, b.vert: {}, b.frag: {}}\n"
+                  "defines: {DEEP: 0, FOAM: 0}\n"
+                  "groups: {a: {stages: [a.vert, a.frag], link: " +
+                      link + "}, b: {stages: [b.vert, b.frag], link: true}}\n");
+  };
+  link_first_group("true");
+  const RunningDaemon daemon(project);
+  Client client = project.client();
+  std::vector<client::Watch> watches;
+  for (const char* name : {"a.vert", "a.frag", "b.vert", "b.frag"})
+    watches.push_back(client.watch(name).value);
+  const auto await = [&](size_t at, const char* varying) {
+    while (!watches[at].shader() || !std::string_view(watches[at].shader()->reflection).contains(varying))
+      REQUIRE(client.wait(timeout_ms) != nullptr);
+  };
+  for (size_t at = 0; at < watches.size(); ++at) await(at, "uv");
+
+  link_first_group("false");
+  await(0, "spray");
+  CHECK(fit_together(watches[0], watches[1]));
+  std::string source = water.read("water.frag");
+  project.write("b.frag", source.insert(source.rfind('}'), "colour += spray;"));
+  await(2, "spray");
+  CHECK(fit_together(watches[2], watches[3]));
+}
+
 TEST_CASE("client: it never gets another project's binary, however links and folders move") {
   const Project project;
   const auto shell = [&](const char* command) { REQUIRE(project.run({"sh", "-ec", command}).status == 0); };

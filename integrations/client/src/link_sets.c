@@ -1,12 +1,41 @@
 #include "link_sets.h"
 
+/// Marks the set of stages that are no longer linked, since the daemon may give its number to other shaders.
+#define FORMER_SET (UINT64_C(1) << 63)
+
 static bool are_partners(const BakerWatch* watch, const BakerWatch* other) {
   return other != watch && watch->link_set != 0 && other->link_set == watch->link_set;
 }
 
+/// A watch that has had no answer since the manifest changed may belong to any set.
+static bool is_settled(const BakerWatch* watch) {
+  for (const BkrLink* link = watch->watcher->all.next; link->watch; link = link->next) {
+    const BakerWatch* other = link->watch;
+    if (!other->knows_link_set) return false;
+    if (other->link_set == watch->link_set &&
+        (other->link_version != watch->link_version || other->latest.error))
+      return false;
+  }
+  return true;
+}
+
+static bool has_made_its_change(const BakerWatch* watch) {
+  for (const BkrLink* link = watch->watcher->all.next; link->watch; link = link->next) {
+    const BakerWatch* other = link->watch;
+    if (other->link_set == watch->link_set && (other->held || bkr_has_unreported_shader(other))) return false;
+  }
+  return is_settled(watch);
+}
+
+/// Stages that are no longer linked must still make that change together, so they stay a set until they have.
+static uint64_t link_set_after(const BakerWatch* watch, const BkrFetched* fetched) {
+  const bool is_in_manifest = fetched->index != BKR_NO_INDEX;
+  if (fetched->link_set != 0 || watch->link_set == 0 || !is_in_manifest) return fetched->link_set;
+  return (watch->link_set & FORMER_SET) != 0 && has_made_its_change(watch) ? 0 : watch->link_set | FORMER_SET;
+}
+
 void bkr_note_link(BakerWatch* watch, BkrFetched* fetched) {
-  // Stages that are no longer linked must still make that change together, so they keep their set.
-  if (fetched->link_set != 0 || fetched->index == BKR_NO_INDEX) watch->link_set = fetched->link_set;
+  watch->link_set = link_set_after(watch, fetched);
   watch->link_version = fetched->link_version;
   watch->knows_link_set = !watch->index_may_have_moved;
   watch->watcher->may_release_held = true;
@@ -20,18 +49,6 @@ void bkr_note_link(BakerWatch* watch, BkrFetched* fetched) {
     if (are_partners(watch, other) && other->link_version != watch->link_version && !other->latest.error)
       bkr_mark_stale(other);
   }
-}
-
-/// A watch that has had no answer since the manifest changed may belong to any set.
-static bool is_settled(const BakerWatch* watch) {
-  for (const BkrLink* link = watch->watcher->all.next; link->watch; link = link->next) {
-    const BakerWatch* other = link->watch;
-    if (!other->knows_link_set) return false;
-    if (other->link_set == watch->link_set &&
-        (other->link_version != watch->link_version || other->latest.error))
-      return false;
-  }
-  return true;
 }
 
 void bkr_release_settled_link_sets(BkrWatcher* watcher) {
