@@ -4,6 +4,7 @@
 
 #include "baker/cli/progress_bar.hpp"
 #include "baker/cli/project_flags.hpp"
+#include "baker/engine/links.hpp"
 #include "baker/engine/problems_json.hpp"
 #include "baker/engine/trace.hpp"
 #include "baker/farm/farm.hpp"
@@ -68,8 +69,8 @@ using Baked = std::expected<output::FolderReport, int>;
 Baked bake_project(const BakeFlags& flags, const farm::FarmOptions* farm_options,
                    engine::EngineOptions options, output::Folder& folder, config::LoadedManifest manifest) {
   const config::Project& project = *manifest.project;
-  const Result<std::vector<engine::Selection>> shaders =
-      engine::select_shaders(project, flags.names, flags.bundles.backends);
+  const Result<std::vector<engine::Selection>> shaders = engine::select_shaders(
+      project, engine::with_linked_shaders(project, flags.names), flags.bundles.backends);
   if (!shaders) return std::unexpected(report(shaders.error(), exit_usage));
   const Result<std::unique_ptr<farm::Farm>> farm =
       farm_options != nullptr ? farm::Farm::open(*farm_options) : nullptr;

@@ -79,7 +79,7 @@ std::vector<std::string> reasons_among(const std::vector<output::Change>& change
 }
 
 Explanation last_bake(const output::ShaderRecord& shader, const output::PermutationRecord& last,
-                      const engine::Dependencies& inputs) {
+                      const engine::Dependencies& inputs, bool is_linked) {
   if (last.origin == Origin::left_out) return {"unchanged", "left to another shard, whose file was kept"};
   Explanation verdict{.reasons = reasons_among(shader.changes, inputs)};
   if (last.history == History::absent) verdict.reasons = {"it had not been baked into this folder before"};
@@ -87,9 +87,12 @@ Explanation last_bake(const output::ShaderRecord& shader, const output::Permutat
     verdict.reasons.insert(verdict.reasons.begin(), "it had failed before");
   if (last.origin == Origin::failed) return {"failed", "failed", verdict.reasons};
   if (last.origin == Origin::cached && last.history == History::same_key) {
+    if (is_linked) return {"unchanged", "not rebaked, as the cache had it linked with these partners"};
     return {"unchanged", "not rebaked, as its tokens and options were the same"};
   }
   if (last.origin == Origin::cached) return {"cached", "taken from the cache", verdict.reasons};
+  if (last.history == History::same_key && is_linked && !verdict.reasons.empty())
+    return {"compiled", "linked again, as a partner had changed", verdict.reasons};
   if (last.history == History::same_key) verdict.reasons = {"the cache had lost its entry"};
   if (last.origin == Origin::compiled) return {"compiled", "compiled", verdict.reasons};
   return {"duplicate", "compiled, together with a permutation that has the same tokens", verdict.reasons};
@@ -204,8 +207,8 @@ int run_explain(Arguments& arguments) {
       (last->origin == Origin::unfinished || (last->origin == Origin::left_out && !last->is_complete)))
     last = nullptr;
 
-  const Explanation before =
-      last != nullptr ? last_bake(*known, *last, now.dependencies) : Explanation{"none", "none is on record"};
+  const Explanation before = last != nullptr ? last_bake(*known, *last, now.dependencies, shader.is_linked)
+                                             : Explanation{"none", "none is on record"};
   Explanation next = next_bake(shader, flags.front_end, now, known, last);
   if (now.outcomes.front().origin == Origin::unfinished && storage->sharing &&
       !storage->sharing->options().remotes.empty())
@@ -230,7 +233,7 @@ int run_explain(Arguments& arguments) {
              config::describe(shader, permutation.index));
   print_verdict("Last bake", before);
   print_verdict("Next bake", next);
-  fmt::print("To reproduce:\n  {}\n", command);
+  fmt::print("To reproduce{}:\n  {}\n", shader.is_linked ? " the compile, before linking" : "", command);
   return exit_done;
 }
 

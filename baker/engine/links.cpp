@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "baker/engine/requests.hpp"
+#include "compiler/translate/formats.hpp"
 
 namespace baker::engine {
 namespace {
@@ -28,6 +29,14 @@ bool can_meet(std::span<const std::optional<std::string_view>> one,
       one, other, [](const auto& left, const auto& right) { return !left || !right || left == right; });
 }
 
+/// Direct3D matches varyings by register. Where they are packed, dropping one would move the others.
+bool allows_linking(const CompileOptions& options) {
+  const bool is_for_direct3d =
+      options.format == format_id(hlsl_format) || options.format == format_id(dxil_format);
+  if (is_for_direct3d && !options.translate.d3d_pad_varyings) return false;
+  return options.backend.optimize != Optimize::none && options.target != Target::dxil;
+}
+
 /// Adds one more partner: an input counts if any has it, and a constant if all have it.
 void combine(std::optional<StageVaryings>& all, const StageVaryings& added) {
   if (!all) return void(all = added);
@@ -44,7 +53,8 @@ void combine(std::optional<StageVaryings>& all, const StageVaryings& added) {
 std::optional<Partners> combine_if_ready(const Pairing& pairing) {
   std::optional<StageVaryings> all;
   for (const LinkedStage* each : pairing.stages) {
-    const StageVaryings* known = pairing.is_next_stage && each->is_linked ? each->linked : each->compiled;
+    const StageVaryings* known =
+        pairing.is_next_stage && each->is_being_linked ? each->linked : each->compiled;
     if (known == nullptr)
       return each->failure ? std::optional<Partners>(std::unexpected(*each->failure)) : std::nullopt;
     combine(all, *known);
@@ -53,6 +63,18 @@ std::optional<Partners> combine_if_ready(const Pairing& pairing) {
 }
 
 }  // namespace
+
+std::vector<std::string> with_linked_shaders(const config::Project& project, std::vector<std::string> names) {
+  std::set<uint32_t> link_sets;
+  for (const Shader& shader : project.shaders) {
+    if (shader.link_set != 0 && std::ranges::count(names, shader.name) != 0)
+      link_sets.insert(shader.link_set);
+  }
+  for (const Shader& shader : project.shaders) {
+    if (link_sets.contains(shader.link_set)) names.push_back(shader.name);
+  }
+  return names;
+}
 
 std::optional<Partners> LinkedStage::partners() const {
   std::optional<StageVaryings> before;
@@ -96,21 +118,19 @@ Links::Links(const config::Project& project, std::vector<Selection>& selections)
 
 LinkedStage& Links::stage_for(const Shader& shader, const config::Permutation& permutation) {
   const auto [found, is_new] = stages_.try_emplace({&shader, permutation.index}, this, &shader, permutation);
-  if (is_new && shader.is_linked) {
-    const CompileOptions options = compile_options(shader, *permutation.options, false);
-    found->second.can_be_linked =
-        options.backend.optimize != Optimize::none && options.target != Target::dxil;
-  }
+  if (is_new && shader.is_linked)
+    found->second.can_be_linked = allows_linking(compile_options(shader, *permutation.options, false));
   return found->second;
 }
 
 /// It recurses once for each later stage of a pipeline.
 void Links::link(LinkedStage& stage) {
-  if (!stage.can_be_linked || std::exchange(stage.is_linked, true)) return;
+  if (!stage.can_be_linked || std::exchange(stage.is_being_linked, true)) return;
   const auto position = static_cast<size_t>(stage.shader - project_.shaders.data());
   for (const config::Group& group : project_.groups) {
     const auto own = std::ranges::find(group.stages, position);
     if (own == group.stages.end()) continue;
+    // A group has at least two stages, in the pipeline's order.
     const bool is_fragment = stage.shader->stage == Stage::frag;
     const Shader* partner = is_fragment                     ? &project_.shaders[own[-1]]
                             : own + 1 != group.stages.end() ? &project_.shaders[own[1]]

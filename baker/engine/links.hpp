@@ -13,6 +13,10 @@
 
 namespace baker::engine {
 
+/// Adds the shaders that must be written along with the named ones, or else a folder would hold stages that
+/// do not fit together.
+std::vector<std::string> with_linked_shaders(const config::Project& project, std::vector<std::string> names);
+
 class Links;
 struct LinkedStage;
 
@@ -31,8 +35,8 @@ struct LinkedStage {
   Links* links = nullptr;
   const config::Shader* shader = nullptr;
   config::Permutation permutation;
-  bool can_be_linked = false;
-  bool is_linked = false;  ///< Otherwise the batch only compiles it.
+  bool can_be_linked = false;    ///< The manifest asks for it, and its options allow it.
+  bool is_being_linked = false;  ///< Otherwise the batch only compiles it, for a partner's sake.
   std::vector<Pairing*> pairings;
 
   const StageVaryings* compiled = nullptr;

@@ -71,7 +71,7 @@ void CompileStep::share(const std::vector<ArtifactRef>& result, std::span<const 
 }
 
 std::unique_ptr<Step> CompileStep::after_success(const std::vector<ArtifactRef>& result) const {
-  if (source_.stage == nullptr || !source_.stage->is_linked)
+  if (source_.stage == nullptr || !source_.stage->is_being_linked)
     return translation_of(result, source_, plan_.is_shareable);
   return std::make_unique<LinkStep>(source_, result, plan_.is_shareable);
 }

@@ -112,13 +112,13 @@ TEST_CASE("linking: a partner's edit is an input, and each way of baking gives t
   const Water water;
   CHECK(water.bake().compiled == 5);
   water.edit("water.frag", "colour += foam;", "colour += spray;");
-  const std::map<std::string, std::string> fresh = water.fresh_files();
-  const Baked vertex_only = water.bake({"water.vert"});
-  CHECK(vertex_only.permutations == 2);
-  CHECK(vertex_only.written == 1);
-  CHECK(water.files().at("water.vert/1.spv") == fresh.at("water.vert/1.spv"));
+  CHECK(water.bake({"water.frag"}).permutations == 6);
+  CHECK(water.files() == water.fresh_files());
+  const std::string explained = water.baker({"explain", "water.vert", "FOAM=1"}).out;
+  INFO(explained);
+  CHECK(explained.contains("Last bake: linked again, as a partner had changed\n  because water.frag"));
+  CHECK(explained.contains("To reproduce the compile, before linking"));
   CHECK(water.bake().compiled == 0);
-  CHECK(water.files() == fresh);
 
   water.edit("water.vert", "vec3(0.25,", "vec3(0.75,");
   CHECK(water.bake().written == 4);
@@ -138,6 +138,19 @@ TEST_CASE("linking: a stage fails with a partner that it needs, and recovers wit
   water.edit("water.frag", "wrong;", "");
   CHECK(water.bake().status == 0);
   CHECK(water.files() == water.fresh_files());
+}
+
+TEST_CASE("linking: packed Direct3D varyings all stay, since their registers follow from their order") {
+  const Water water;
+  water.write("baker.yaml",
+              water.read("baker.yaml") +
+                  "backends: {padded: {format: hlsl}, packed: {format: hlsl, d3d_pad_varyings: false}}\n");
+  REQUIRE(water.bake().status == 0);
+  CHECK_FALSE(water.read("out/padded/water.vert/0.hlsl").contains("exp("));
+  for (const char* file : {"out/packed/water.vert/0.hlsl", "out/packed/water.frag/0.hlsl"}) {
+    for (const char* semantic : {"TEXCOORD1", "TEXCOORD2", "TEXCOORD3"})
+      CHECK(water.read(file).contains(semantic));
+  }
 }
 
 TEST_CASE("linking: a mismatch is still the group's error") {
