@@ -24,6 +24,11 @@ constexpr bool is_movable(OpClass kind) {
   return kind == OpClass::pure || kind == OpClass::guarded || kind == OpClass::block_local;
 }
 
+/// Whether it may matter which other invocations run such an instruction at the same time.
+constexpr bool may_be_convergent(OpClass kind) {
+  return kind == OpClass::convergent || kind == OpClass::opaque;
+}
+
 extern const std::array<OpClass, opcode_limit> opcode_classes;
 
 /// `analysis/effects.hpp` refines this with what the operands tell.

@@ -116,10 +116,8 @@ class Merger {
       return false;
     // A derivative in the second would see values that its neighbours in the other arm have not computed yet.
     return is_uniform(module_, context_.effects, condition) ||
-           !any_instruction(module_, cfg_, node.merge, second.merge, [&](Id id) {
-             const OpClass kind = context_.effects.classify(id);
-             return kind == OpClass::convergent || kind == OpClass::opaque;
-           });
+           !any_instruction(module_, cfg_, node.merge, second.merge,
+                            [&](Id id) { return may_be_convergent(context_.effects.classify(id)); });
   }
 
   /// Both arms end in the merge block, and nothing else leaves them.
@@ -162,8 +160,8 @@ class Merger {
       }
       staying_.insert(id);
       copied += instruction.op == Op::Phi ? 0 : 1;
-      if (copied > max_copied || kind == OpClass::convergent || kind == OpClass::opaque ||
-          instruction.flags.invariant || !module_.facts(instruction.type).is_plain())
+      if (copied > max_copied || may_be_convergent(kind) || instruction.flags.invariant ||
+          !module_.facts(instruction.type).is_plain())
         return false;
     }
     return true;

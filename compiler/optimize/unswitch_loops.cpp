@@ -84,12 +84,9 @@ class Chooser {
     if (!cfg_[merge].reachable || cfg_[merge].continue_of != nowhere || !cfg_[cfg_.latch(header)].reachable ||
         feeds_invariant_output(module_, cfg_, header))
       return false;
-    const auto needs_company = [&](Id id) {
-      const OpClass kind = context_.effects.classify(id);
-      return kind == OpClass::convergent || kind == OpClass::opaque;
-    };
+    const auto is_convergent = [&](Id id) { return may_be_convergent(context_.effects.classify(id)); };
     if (!is_uniform(module_, context_.effects, condition) &&
-        any_instruction(module_, cfg_, header, merge, needs_company))
+        any_instruction(module_, cfg_, header, merge, is_convergent))
       return false;
     return !any_instruction(module_, cfg_, merge, cfg_.size(), [&](Id id) {
       return std::ranges::any_of(module_[id].operands, [&](Id operand) {

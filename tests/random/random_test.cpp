@@ -168,7 +168,9 @@ class Survey {
         skip(route.name + ": lavapipe gives glslang's module and spirv-opt's different results");
         continue;
       }
-      if (error.starts_with("word") && driver_loses_loads_after_loops()) {
+      if (error.starts_with("word") && excused_ <= checked_ / programs_per_excuse &&
+          driver_loses_loads_after_loops()) {
+        ++excused_;
         skip(fmt::format("seed {} differs on a driver that is known to lose loads after loops", seed));
         continue;
       }
@@ -190,8 +192,11 @@ class Survey {
 
  private:
   static constexpr size_t max_reductions = 1;  // One takes as long as a hundred programs.
+  // Such a driver gets about one program in 800 wrong. More than that is a fault of ours.
+  static constexpr size_t programs_per_excuse = 400;
 
   Check check_;
+  size_t excused_ = 0;
   size_t routes_ = 0;
   size_t checked_ = 0;
   size_t failures_ = 0;
