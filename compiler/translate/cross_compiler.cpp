@@ -134,7 +134,10 @@ Interface prepare(spirv_cross::CompilerGLSL& compiler, const Shader& shader) {
   }
   namer.name_by_location(all.stage_inputs, reflection.inputs);
   namer.name_by_location(all.stage_outputs, reflection.outputs);
-  namer.name_by_location(all.gl_plain_uniforms, reflection.uniforms);
+  [&](const auto& listed) {  // SPIRV-Cross 1.3.239 does not list OpenGL's plain uniforms.
+    if constexpr (requires { listed.gl_plain_uniforms; })
+      namer.name_by_location(listed.gl_plain_uniforms, reflection.uniforms);
+  }(all);
   namer.name_constants();
   return variables;
 }
