@@ -8,8 +8,8 @@
 
 namespace baker::output {
 
-/// The parts of an output folder that a bake answers for as a whole: all of it if the bake has every shader,
-/// or else the folder of each backend whose shaders it has. Elsewhere, what the bake lacks is left alone.
+/// Where in an output folder a bake may remove the outputs of shaders that it did not bake. A bake of every
+/// shader covers the whole folder, and a bake of all the shaders of a backend covers that backend's folder.
 class Coverage {
  public:
   Coverage(const config::Project& project, const std::vector<engine::Selection>& shaders)

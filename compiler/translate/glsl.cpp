@@ -136,7 +136,8 @@ class GlTranslation {
     compiler_.set_decoration(variable, spv::DecorationBinding, slots_[at].slot.value_or(0));
   }
 
-  /// In GLSL a block is known by its struct's name, and in HLSL and Slang by the variable's.
+  /// The block gets the name that it has in the source. In SPIR-V from GLSL, that is the name of its struct
+  /// type. In SPIR-V from HLSL or Slang, it is the name of the variable.
   void add_block(VariableID variable, const Reflection::Field& field, size_t at) {
     const bool is_named_by_variable =
         shader_.job.language == Language::hlsl || shader_.job.language == Language::slang;

@@ -145,7 +145,8 @@ typedef struct BkrFetched {
   uint64_t link_version;
 } BkrFetched;
 
-/// `backend` may be empty, and `tag` NULL. `target` is the encoded name and query.
+/// Asks the daemon for one permutation. `target` is the shader's name and query, percent-encoded. An empty
+/// `backend` means the default one. `tag` is the ETag of the shader that the caller already has, or NULL.
 BkrFetched bkr_fetch(const BkrAddress* address, const char* backend, const char* target, const char* tag,
                      BkrLimit limit);
 

@@ -7,7 +7,9 @@ static bool are_partners(const BakerWatch* watch, const BakerWatch* other) {
   return other != watch && watch->link_set != 0 && other->link_set == watch->link_set;
 }
 
-/// A watch that has had no answer since the manifest changed may belong to any set.
+/// Whether all the watched stages of this link set have the same version and no error. After a change to the
+/// manifest, no set is settled until every watch has been fetched again, since any of them may have joined
+/// it.
 static bool is_settled(const BakerWatch* watch) {
   for (const BkrLink* link = watch->watcher->all.next; link->watch; link = link->next) {
     const BakerWatch* other = link->watch;

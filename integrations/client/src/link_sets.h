@@ -14,7 +14,7 @@ void bkr_note_link(BakerWatch* watch, BkrFetched* fetched);
 
 void bkr_release_settled_link_sets(BkrWatcher* watcher);
 
-/// Whether another watch of its link set has a new shader that has not been reported.
+/// Whether a CHANGED event is still to come for a stage that is linked with this one.
 bool bkr_has_unreported_partner(const BakerWatch* watch);
 
 #endif
