@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measure `baker opt` beside `spirv-opt -O`. docs/optimizer-results.md describes the method.
+"""Measure `baker opt` beside `spirv-opt -O`. docs/performance.md describes the method.
 
 FOLDER holds unoptimized .spv files at any depth, or is a workload with a jobs.tsv. glslc, spirv-opt
 and spirv-val come from PATH.

@@ -1,4 +1,4 @@
-// The config files of NVIDIA's ShaderMake. docs/shadermake.md describes them.
+// The config files of NVIDIA's ShaderMake. docs/migrating.md describes them.
 #pragma once
 
 #include <optional>

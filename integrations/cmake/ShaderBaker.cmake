@@ -1,4 +1,4 @@
-# shaderbaker_add_shaders, as docs/cmake.md describes it. find_package and add_subdirectory both include this.
+# shaderbaker_add_shaders, as docs/installing.md describes it. find_package and add_subdirectory both include this.
 
 set(SHADERBAKER_EXECUTABLE "" CACHE FILEPATH "A baker that runs on this machine, in place of the one that comes along")
 

@@ -1,4 +1,4 @@
-"""Input past each limit of docs/limits.md, under caps on memory and time. Usage: limits_test.py BAKER"""
+"""Input past each limit of docs/troubleshooting.md, under caps on memory and time. Usage: limits_test.py BAKER"""
 
 import hashlib
 import http.client
