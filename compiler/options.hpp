@@ -82,7 +82,7 @@ struct FrontEndOptions {
   bool hlsl_16bit_types = false;
   std::string shader_model;  ///< As "6.2", for dxc and slangc. Empty for the lowest that will do.
 
-  // For the glslang inside baker alone.
+  // For the glslang inside baker alone, except for `spirv_minor`.
   bool hlsl_iomap = false;
   bool hlsl_offsets = false;
   bool hlsl_functionality1 = false;
@@ -102,6 +102,9 @@ struct FrontEndOptions {
   bool pdb = false;
   std::vector<std::string> slang_capabilities;
   std::vector<std::string> compiler_args;
+
+  /// Emit NonSemantic.Shader.DebugInfo.100. See `resolve_full_debug` for the options that this overrides.
+  bool full_debug = false;
 
   bool operator==(const FrontEndOptions&) const = default;
 };

@@ -37,6 +37,7 @@ struct SourceText {
   std::vector<OriginalFile> originals;    ///< The files read, main file first; only in debug builds.
   std::optional<ExternalInput> external;  ///< If it has files, they take the place of code and tokens.
   TokenStream tokens;                     ///< What our preprocessor made of GLSL or HLSL.
+  std::vector<std::string> macros;        ///< As "NAME=value"; only for full debug information.
 
   /// Whether an external compiler is to read `text()`, and no file.
   bool is_preprocessed() const { return !tokens.files.empty() || !code.empty(); }
