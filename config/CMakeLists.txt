@@ -1,15 +1,22 @@
 find_package(yaml-cpp CONFIG REQUIRED)
 
 add_library(baker_config STATIC
+  directives.cpp
+  glob.cpp
   manifest.cpp
+  manifest_files.cpp
+  output_pattern.cpp
   permutations.cpp
   project.cpp
   read_axes.cpp
   read_backends.cpp
+  read_filters.cpp
   read_groups.cpp
-  read_only_rule.cpp
   read_options.cpp
+  read_profiles.cpp
   read_shaders.cpp
+  read_stages.cpp
+  read_usage.cpp
   reader.cpp
   relate_stages.cpp
   rule.cpp
@@ -22,6 +29,7 @@ add_library(baker_config STATIC
   sources.cpp
   stage_aliases.cpp
   starter.cpp
+  usage.cpp
   words.cpp
   yaml_tree.cpp
 )

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "config/keys.hpp"
+#include "config/manifest_files.hpp"
 #include "config/reader.hpp"
 #include "config/sources.hpp"
 #include "config/words.hpp"
@@ -10,37 +10,6 @@
 
 namespace baker::config {
 namespace {
-
-constexpr size_t max_manifest_bytes = size_t{64} << 20;
-
-/// Checks every profile, and applies the chosen one.
-void read_profiles(Reader& reader, const Node& map, Project& project) {
-  const bool axes_are_known = reader.error_count() == 0;
-  std::vector<std::string_view> names;
-  OptionChanges chosen;
-  std::vector<Rule> chosen_rules;
-  for (const auto& [name, node] : reader.fields(map)) {
-    names.push_back(name->text);
-    reader.check_keys(*node, profile_keys, reader.option_keys());
-    OptionChanges changes = read_options(reader, *node, project);
-    const Node* only = axes_are_known ? node->find("only") : nullptr;
-    std::vector<Rule> rules = only ? read_only_rule(reader, *only, project) : std::vector<Rule>();
-    if (project.profile.empty() || name->text != project.profile) continue;
-    chosen = std::move(changes);
-    chosen_rules = std::move(rules);
-  }
-  if (!project.profile.empty() && !map.find(project.profile)) {
-    reader.error(map.place, fmt::format("unknown profile {}{}", quote(project.profile),
-                                        suggest_or_list(project.profile, names)));
-  }
-  std::ranges::copy(reader.settings().from_flags, std::back_inserter(chosen.settings));
-  for (size_t at = 0; at < project.shaders.size(); ++at) {
-    Shader& shader = project.shaders[at];
-    shader.profile = chosen;
-    chosen.apply_to(shader.options);
-    if (!chosen_rules.empty()) shader.requirements.push_back(std::move(chosen_rules[at]));
-  }
-}
 
 void check_compiler(Reader& reader, const Shader& shader) {
   const Options& options = shader.options;
@@ -60,43 +29,50 @@ void check_compiler(Reader& reader, const Shader& shader) {
   }
 }
 
-void read_project(Reader& reader, const Node& root, Project& project) {
-  // Another version may have other keys, so nothing more is said about it.
-  if (const Node* version = root.find("version"); version && version->text != "1") {
-    return reader.error(version->place,
-                        fmt::format("this release reads 'version: 1', not {}", quote(version->text)));
-  }
-  reader.check_keys(root, manifest_keys, reader.option_keys());
-  Options defaults;
-  read_options(reader, root, project).apply_to(defaults);
-  const Node* shaders = root.find("shaders");
-  if (shaders) read_shaders(reader, *shaders, defaults, project);
-  if (reader.error_count() == 0 && (!shaders || shaders->kind == Node::Kind::empty)) {
-    reader.error(root.place, "there are no shaders; list them under 'shaders', as in 'blit: blit.frag'");
-  }
-  const Node no_profiles;
-  const Node* profiles = root.find("profiles");
-  read_profiles(reader, profiles ? *profiles : no_profiles, project);
+void check_output_patterns(Reader& reader, const Shader& shader) {
+  const auto check = [&](const std::optional<OutputPattern>& pattern) {
+    if (const Result<void> checked = pattern ? pattern->check(shader) : Result<void>(); !checked)
+      reader.error(shader.place, checked.error().message);
+  };
+  check(shader.options.output);
+  if (shader.backend_options.output || shader.profile.output) return;
+  for (const Override& each : shader.overrides) check(each.changes.output);
+}
+
+void read_project(Reader& reader, std::string_view text, Project& project) {
+  const ManifestFiles files(reader, text, project);
+  if (!files.are_whole()) return;
+  read_shaders(reader, files, project);
+  if (reader.error_count() == 0 && files.merged("shaders").kind == Node::Kind::empty)
+    reader.error(files.root().place,
+                 "there are no shaders; list them under 'shaders', as in 'blit: blit.frag'");
+  read_profiles(reader, files.merged("profiles"), project);
   if (reader.error_count() != 0) return;
-  if (const Node* groups = root.find("groups")) read_groups(reader, *groups, project);
-  if (const Node* backends = root.find("backends")) read_backends(reader, *backends, project);
+  read_groups(reader, files.merged("groups"), project);
+  read_backends(reader, files.merged("backends"), project);
   if (reader.error_count() != 0) return;
+  remove_skipped_shaders(project);
   relate_stages(reader, project);
-  for (const Shader& shader : project.shaders) check_compiler(reader, shader);
+  for (const Shader& shader : project.shaders) {
+    check_compiler(reader, shader);
+    check_output_patterns(reader, shader);
+  }
+  keep_used_permutations(reader, project);
 }
 
 }  // namespace
 
 LoadedManifest parse_manifest(std::string_view text, const std::string& path, const LoadSettings& settings) {
-  Reader reader(path, settings);
-  Project project{.manifest = path, .root = Path(path).parent(), .profile = settings.profile};
-  if (const auto nodes = parse_yaml(text)) {
-    read_project(reader, nodes->front(), project);
-  } else {
-    reader.error(nodes.error().place, nodes.error().message);
-  }
-  if (reader.error_count() > 0) return {std::nullopt, reader.take_diagnostics()};
-  return {std::move(project), reader.take_diagnostics(), reader.missing_paths()};
+  Project project{.manifest = path,
+                  .root = Path(path).parent(),
+                  .profile = settings.profile,
+                  .is_narrowed = !settings.profile.empty() || !settings.defines.empty() ||
+                                 !settings.usage_records.empty()};
+  Reader reader(project, settings);
+  read_project(reader, text, project);
+  std::vector<Diagnostic> diagnostics = reader.take_diagnostics();
+  if (reader.error_count() > 0) return {std::nullopt, std::move(diagnostics)};
+  return {std::move(project), std::move(diagnostics), reader.missing_paths()};
 }
 
 Result<std::string> read_manifest(const std::string& path) {

@@ -6,6 +6,7 @@
 #include "config/words.hpp"
 #include "support/artifact.hpp"
 #include "support/files.hpp"
+#include "support/serialize.hpp"
 
 namespace baker::config {
 namespace {
@@ -47,6 +48,7 @@ void OptionChanges::apply_to(Options& options) const {
   if (target) options.target = *target;
   options.is_target_chosen |= target.has_value();
   if (compiler) options.compiler = compiler;
+  if (output) options.output = output;
   options.settings.insert(options.settings.end(), settings.begin(), settings.end());
   for (const std::string& folder : include_dirs) std::erase(options.include_dirs, folder);
   options.include_dirs.insert(options.include_dirs.begin(), include_dirs.begin(), include_dirs.end());
@@ -54,6 +56,17 @@ void OptionChanges::apply_to(Options& options) const {
   for (const Mount& mount : mounts) replace_or_add(options.mounts, mount, &Mount::prefix);
   // In descending order, a prefix comes after every longer one that starts with it.
   std::ranges::sort(options.mounts, std::greater(), &Mount::prefix);
+}
+
+void OptionChanges::append(const OptionChanges& later) {
+  if (later.target) target = later.target;
+  if (later.compiler) compiler = later.compiler;
+  if (later.output) output = later.output;
+  settings.insert(settings.end(), later.settings.begin(), later.settings.end());
+  for (const Path& folder : later.include_dirs) std::erase(include_dirs, folder);
+  include_dirs.insert(include_dirs.begin(), later.include_dirs.begin(), later.include_dirs.end());
+  mounts.insert(mounts.end(), later.mounts.begin(), later.mounts.end());
+  defines.insert(defines.end(), later.defines.begin(), later.defines.end());
 }
 
 Result<uint32_t> Axis::find_value(std::string_view text) const {
@@ -81,6 +94,15 @@ bool Shader::allows(uint64_t index) const {
   return std::ranges::all_of(requirements, [&](const Rule& rule) { return rule.holds(axes, index); });
 }
 
+std::optional<Hash> Project::fingerprint() const {
+  std::string facts;
+  for (const InputFile& each : inputs) facts += serialize(each);
+  for (const Shader& each : shaders) {
+    if (each.has_stage_from_pragma) facts += serialize(each.source, each.stage);
+  }
+  return facts.empty() ? std::nullopt : std::optional(hash_bytes(facts));
+}
+
 Result<const Backend*> Project::find_backend(std::string_view name) const {
   if (backends.empty()) return fail("unknown backend {}; the manifest has no 'backends'", quote(name));
   const auto found = name.empty() ? std::ranges::find(backends, spirv_format, &Backend::format)
@@ -101,6 +123,7 @@ Result<const Shader*> Project::find_shader(std::string_view name, std::string_vi
   if (found != shaders.end()) return &*found;
   if (std::ranges::count(shaders, name, &Shader::name) != 0)
     return fail("the backend {} skips {}", backend, name);
+  if (std::ranges::count(skipped, name) != 0) return fail("the profile {} skips {}", profile, name);
   std::vector<std::string_view> names;
   for (const Shader* each : distinct_shaders()) names.emplace_back(each->name);
   return fail("unknown shader {}{}", quote(name), suggest_or_list(name, names));

@@ -9,7 +9,9 @@
 #include <string_view>
 #include <vector>
 
+#include "config/output_pattern.hpp"
 #include "config/rule.hpp"
+#include "support/hash.hpp"
 #include "support/option.hpp"
 #include "support/path.hpp"
 #include "support/result.hpp"
@@ -44,10 +46,11 @@ struct Options {
   std::optional<Compiler> compiler;  ///< Empty for the default of the language and target.
   /// The options of `LoadSettings::options`, from the outermost level to the innermost. A later one wins.
   std::vector<OptionSetting> settings;
-  std::vector<Path> include_dirs;  ///< In search order.
-  std::vector<Mount> mounts;       ///< A prefix comes before any shorter one that it starts with.
-  std::vector<Define> defines;     ///< Each name once.
-  bool is_target_chosen = false;   ///< Otherwise `target` is the default, and Slang has another.
+  std::vector<Path> include_dirs;       ///< In search order.
+  std::vector<Mount> mounts;            ///< A prefix comes before any shorter one that it starts with.
+  std::vector<Define> defines;          ///< Each name once.
+  bool is_target_chosen = false;        ///< Otherwise `target` is the default, and Slang has another.
+  std::optional<OutputPattern> output;  ///< Empty for `[backend/]name/index.ext`.
 
   bool operator==(const Options&) const = default;
 };
@@ -60,13 +63,17 @@ struct OptionChanges {
   std::vector<Path> include_dirs;  ///< Searched before those that were there.
   std::vector<Mount> mounts;
   std::vector<Define> defines;
+  std::optional<OutputPattern> output;
 
   void apply_to(Options& options) const;
+  /// Adds changes that win over these.
+  void append(const OptionChanges& later);
 };
 
 struct Place {
   uint32_t line = 0;
   uint32_t column = 0;
+  uint32_t file = 0;  ///< Zero for the manifest, and from 1 on a position in `Project::included`.
 };
 
 enum class AxisKind : uint8_t {
@@ -112,14 +119,16 @@ struct Shader {
   std::string name;
   Path source;  ///< Relative to `Project::root`, unless it was typed as absolute.
   Stage stage = Stage::vert;
+  bool has_stage_from_pragma = false;
   Language language = Language::glsl;
-  Options options;  ///< Where no override applies. The chosen profile is already in them.
+  Options options;  ///< Where no override applies. The chosen profiles are already in them.
   std::vector<Axis> axes;
-  /// What a permutation must satisfy: each axis's `when`, `exclude` (negated) and the profile's `only`.
+  /// What a permutation must satisfy: each axis's `when`, `exclude` (negated) and each profile's `only`.
   std::vector<Rule> requirements;
   std::vector<Override> overrides;
   OptionChanges profile;  ///< Applied again after the overrides.
-  /// The indices that the manifest lists one by one, ascending. Without a list, every combination counts.
+  /// The indices that the manifest or a usage record lists, ascending. Without a list, every combination
+  /// counts.
   std::optional<std::vector<uint64_t>> listed;
   std::map<uint64_t, std::vector<std::string>>
       labels;  ///< By index: what an engine calls these permutations.
@@ -158,10 +167,18 @@ struct Backend {
   std::string format;
 };
 
+/// A file that was read to load a project.
+struct InputFile {
+  Path path;  ///< One that can be opened.
+  Hash content;
+
+  bool operator==(const InputFile&) const = default;
+};
+
 struct Project {
   Path manifest;        ///< The path that it was loaded from.
   Path root;            ///< The manifest's folder: "." when the path names none.
-  std::string profile;  ///< Empty when none was chosen.
+  std::string profile;  ///< As in `LoadSettings`.
   /// In the order written; the matches of a glob in the order of their names. With backends, a shader is here
   /// once for each that does not skip it, and so is a group.
   std::vector<Shader> shaders;
@@ -169,6 +186,16 @@ struct Project {
   /// The folders that source globs looked in, relative to `root`. A new file there may be a new shader.
   std::vector<Path> globbed_folders;
   std::vector<Backend> backends;
+
+  std::vector<Path> included;            ///< The manifests that this one includes, relative to `root`.
+  std::vector<InputFile> inputs;         ///< Those manifests, and the usage records.
+  std::vector<InputFile> stage_sources;  ///< The sources that were searched for `#pragma shader_stage`.
+  std::vector<std::string> skipped;      ///< The names of the shaders that a profile leaves out.
+  /// Whether a profile, `-D` or a usage record may hide the permutations that read an axis.
+  bool is_narrowed = false;
+
+  /// A hash of all that the project takes from `inputs` and `stage_sources`. Empty if it takes nothing.
+  std::optional<Hash> fingerprint() const;
 
   /// The errors suggest a name that is close. An empty name stands for the default backend, which is the
   /// first that makes SPIR-V, or else the first.
@@ -181,6 +208,8 @@ struct Project {
   Path resolve(const Path& path) const;
   /// The same for a message: it leads there from wherever `manifest` does.
   Path display(const Path& path) const;
+  /// The manifest that `place` is in, for a message.
+  Path file_of(Place place) const { return place.file == 0 ? manifest : display(included[place.file - 1]); }
   /// Makes an absolute path inside the project relative, so that it enters no key and no debug information.
   Path shorten(const Path& path) const;
 };

@@ -12,6 +12,8 @@ namespace {
 
 constexpr size_t max_axes = 256;
 constexpr size_t max_values = 1 << 16;
+/// Among the axes of a shader. No axis can have this name.
+constexpr std::string_view use_key = "$use";
 
 void read_switch(Reader& reader, const Node& node, Axis& axis) {
   constexpr std::string_view kinds[] = {"bool", "flag"};
@@ -161,7 +163,39 @@ void assign_strides(Reader& reader, std::span<Axis> axes) {
   }
 }
 
+/// An axis that the shader declares itself takes the place of a set's axis of that name.
+void add_axis_set(Reader& reader, const Node& name, const Node& sets, const Node& own_axes, Node& axes) {
+  std::vector<std::string_view> known;
+  for (const Field& each : sets.fields) known.emplace_back(each.key->text);
+  const std::optional<size_t> position = reader.choice(name, "axis set", known);
+  if (!position) return;
+  for (const Field& axis : reader.fields(*sets.fields[*position].value)) {
+    const Node* own = own_axes.find(axis.key->text);
+    if (axis.key->text == use_key) {
+      reader.error(axis.key->place, "an axis set cannot use another; name both in the shader");
+    } else if (axes.find(axis.key->text) == nullptr) {
+      axes.fields.push_back({axis.key, own != nullptr ? own : axis.value});
+    } else if (own == nullptr && axes.find(axis.key->text) != axis.value) {
+      reader.error(name.place,
+                   fmt::format("an earlier set also has the axis {}; keep it in one", axis.key->text));
+    }
+  }
+}
+
 }  // namespace
+
+Node with_axis_sets(Reader& reader, const Node& map, const Node& sets) {
+  if (map.find(use_key) == nullptr) return map;
+  Node axes{.kind = Node::Kind::map, .place = map.place};
+  for (const Field& field : map.fields) {
+    if (field.key->text == use_key) {
+      for (const Node* name : reader.items(*field.value)) add_axis_set(reader, *name, sets, map, axes);
+    } else if (axes.find(field.key->text) == nullptr) {
+      axes.fields.push_back(field);
+    }
+  }
+  return axes;
+}
 
 std::optional<std::vector<Axis>> read_axes(Reader& reader, const Node& map) {
   const size_t errors_before = reader.error_count();

@@ -5,7 +5,6 @@
 
 #include "config/keys.hpp"
 #include "config/reader.hpp"
-#include "config/sources.hpp"
 #include "config/words.hpp"
 #include "support/format_versions.hpp"
 #include "support/text.hpp"
@@ -46,23 +45,6 @@ void check_version(Reader& reader, const Node& version, const std::string& forma
     reader.error(version.place,
                  fmt::format("the format {} has no versions; 'target' chooses that of SPIR-V", format));
   }
-}
-
-std::vector<bool> read_skips(Reader& reader, const Node* list, const Project& project) {
-  std::vector<bool> skips(project.shaders.size());
-  if (list == nullptr) return skips;
-  for (const Node* item : reader.items(*list)) {
-    const std::optional<std::string> pattern = reader.path(*item);
-    if (!pattern) continue;
-    bool has_matched = false;
-    for (size_t at = 0; at < skips.size(); ++at) {
-      const Shader& shader = project.shaders[at];
-      if (matches_glob(*pattern, shader.name) || matches_glob(*pattern, shader.source.string()))
-        skips[at] = has_matched = true;
-    }
-    if (!has_matched) reader.warn(item->place, fmt::format("{} matches no shader", quote(*pattern)));
-  }
-  return skips;
 }
 
 BackendSettings read_backend(Reader& reader, const Field& field, const Project& project) {

@@ -79,6 +79,7 @@ OptionValue read_value(Reader& reader, const Node& node, const OptionSpec& spec)
 /// A folder that is missing may yet be generated, so it is only a warning.
 std::optional<std::string> read_folder(Reader& reader, const Node& node, const Project& project) {
   std::optional<std::string> folder = reader.path(node);
+  if (folder) folder = reader.from_root(node, *folder);
   if (folder && !is_folder(project.resolve(*folder))) {
     reader.note_missing(project.resolve(*folder));
     reader.warn(node.place, fmt::format("there is no folder {}{}", quote(*folder),
@@ -102,6 +103,20 @@ std::vector<Mount> read_mounts(Reader& reader, const Node& map, const Project& p
   return mounts;
 }
 
+std::optional<OutputPattern> read_output(Reader& reader, const Node& node) {
+  if (node.kind == Node::Kind::map) {
+    reader.error(node.place, "YAML reads a leading '{' as a map; put the pattern in quotes");
+    return std::nullopt;
+  }
+  const std::optional<std::string> text = reader.path(node);
+  if (!text) return std::nullopt;
+  Result<OutputPattern> pattern = OutputPattern::parse(*text);
+  if (pattern) return std::move(*pattern);
+  reader.error(node.place, fmt::format("{} cannot name a file below the output folder; {}", quote(node.text),
+                                       pattern.error().message));
+  return std::nullopt;
+}
+
 }  // namespace
 
 OptionChanges read_options(Reader& reader, const Node& map, const Project& project) {
@@ -120,6 +135,7 @@ OptionChanges read_options(Reader& reader, const Node& map, const Project& proje
   }
   if (const Node* mounts = map.find("mounts")) changes.mounts = read_mounts(reader, *mounts, project);
   if (const Node* defines = map.find("defines")) changes.defines = reader.macros(*defines);
+  if (const Node* output = map.find("output")) changes.output = read_output(reader, *output);
   return changes;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "config/glob.hpp"
 #include "config/keys.hpp"
 #include "config/rule_parser.hpp"
 #include "config/words.hpp"
@@ -14,25 +15,35 @@ constexpr size_t max_errors = 100;
 
 }  // namespace
 
-Reader::Reader(std::string file, const LoadSettings& settings)
-    : file_(std::move(file)),
+Reader::Reader(const Project& project, const LoadSettings& settings)
+    : project_(project),
       settings_(settings),
       option_keys_(std::begin(project_option_keys), std::end(project_option_keys)) {
   for (const OptionSpec& spec : settings.options) option_keys_.push_back(spec.key);
 }
 
 void Reader::error(Place place, std::string message) {
-  if (++error_count_ > max_errors) return;
-  diagnostics_.push_back({Severity::error, file_, place.line, place.column, std::move(message)});
+  report({Severity::error, project_.file_of(place), place.line, place.column, std::move(message)});
 }
 
 void Reader::warn(Place place, std::string message) {
-  diagnostics_.push_back({Severity::warning, file_, place.line, place.column, std::move(message)});
+  report({Severity::warning, project_.file_of(place), place.line, place.column, std::move(message)});
+}
+
+void Reader::report(Diagnostic diagnostic) {
+  if (diagnostic.severity == Severity::error && ++error_count_ > max_errors) return;
+  diagnostics_.push_back(std::move(diagnostic));
+}
+
+std::string Reader::where(Place there, Place here) const {
+  if (there.file == here.file) return fmt::format("on line {}", there.line);
+  return fmt::format("on line {} of {}", there.line, project_.file_of(there));
 }
 
 std::vector<Diagnostic> Reader::take_diagnostics() {
-  std::ranges::sort(diagnostics_, {},
-                    [](const Diagnostic& each) { return std::tie(each.line, each.column, each.message); });
+  std::ranges::sort(diagnostics_, {}, [](const Diagnostic& each) {
+    return std::tie(each.file, each.line, each.column, each.message);
+  });
   // A node that is aliased is read once for each alias.
   diagnostics_.erase(std::unique(diagnostics_.begin(), diagnostics_.end()), diagnostics_.end());
   return std::move(diagnostics_);
@@ -61,7 +72,8 @@ void Reader::check_keys(const Node& node, std::span<const std::string_view> keys
   std::vector known(keys.begin(), keys.end());
   known.insert(known.end(), more_keys.begin(), more_keys.end());
   for (const auto& [key, value] : fields(node)) {
-    if (std::ranges::find(known, key->text) != known.end()) continue;
+    if (key->text.starts_with(extension_prefix) || std::ranges::find(known, key->text) != known.end())
+      continue;
     error(key->place, fmt::format("unknown key {}{}", quote(key->text), suggest_or_list(key->text, known)));
   }
 }
@@ -95,6 +107,17 @@ std::optional<std::string> Reader::path(const Node& node) {
   return Path(*typed).without_dots();
 }
 
+std::optional<std::string> Reader::pattern(const Node& node) {
+  std::optional<std::string> typed = path(node);
+  if (!typed || expand_braces(*typed)) return typed;
+  error(node.place, fmt::format("the braces of a glob may give {} patterns", max_brace_patterns));
+  return std::nullopt;
+}
+
+std::string Reader::from_root(const Node& node, const std::string& typed) const {
+  return node.place.file == 0 ? typed : (project_.included[node.place.file - 1].parent() / typed).string();
+}
+
 std::optional<size_t> Reader::choice(const Node& node, std::string_view what,
                                      std::span<const std::string_view> names) {
   if (!text(node)) return std::nullopt;
@@ -106,11 +129,9 @@ std::optional<size_t> Reader::choice(const Node& node, std::string_view what,
 }
 
 bool Reader::check_macro_name(const Node& node) {
-  std::string_view reason;
-  if (!is_identifier(node.text)) reason = "use letters, digits and '_', and write 'NAME: value' with a space";
-  if (node.text.starts_with("GL_") || node.text == "defined") reason = "GLSL reserves it";
-  if (!reason.empty()) error(node.place, fmt::format("{} cannot name a macro; {}", quote(node.text), reason));
-  return reason.empty();
+  const std::string objection = objection_to_macro_name(node.text);
+  if (!objection.empty()) error(node.place, objection);
+  return objection.empty();
 }
 
 std::optional<std::string> Reader::macro_value(const Node& node) {
@@ -118,15 +139,9 @@ std::optional<std::string> Reader::macro_value(const Node& node) {
     wrong_kind(node, "a macro's text (put it in quotes if it starts with '[' or '{')");
     return std::nullopt;
   }
-  const std::string& value = node.text;
-  std::string_view reason;
-  if (std::ranges::any_of(value, [](char c) { return is_control(c) && c != '\t'; }))
-    reason = "a line break or control character";
-  if (value.contains('#')) reason = "'#'";
-  if (value.contains('\\')) reason = "a backslash";
-  if (value.contains("/*") || value.contains("//")) reason = "a comment";
-  if (reason.empty()) return value;
-  error(node.place, fmt::format("a macro's value cannot hold {}; define this one in an include", reason));
+  const std::string objection = objection_to_macro_value(node.text);
+  if (objection.empty()) return node.text;
+  error(node.place, objection);
   return std::nullopt;
 }
 
@@ -149,8 +164,27 @@ std::optional<Rule> Reader::rule(const Node& node, std::span<const Axis> axes,
   std::expected<Rule, RuleError> parsed = parse_rule(node.text, axes, project_axes);
   if (parsed) return std::move(*parsed);
   const auto column = static_cast<uint32_t>(node.place.column + node.quoted + parsed.error().offset);
-  error({node.place.line, column}, std::move(parsed.error().message));
+  error({node.place.line, column, node.place.file}, std::move(parsed.error().message));
   return std::nullopt;
+}
+
+std::string objection_to_macro_name(std::string_view name) {
+  std::string_view reason;
+  if (!is_identifier(name)) reason = "use letters, digits and '_', and write 'NAME: value' with a space";
+  if (name.starts_with("GL_") || name == "defined") reason = "GLSL reserves it";
+  return reason.empty() ? "" : fmt::format("{} cannot name a macro; {}", quote(name), reason);
+}
+
+std::string objection_to_macro_value(std::string_view value) {
+  std::string_view reason;
+  if (std::ranges::any_of(value, [](char c) { return is_control(c) && c != '\t'; }))
+    reason = "a line break or control character";
+  if (value.contains('#')) reason = "'#'";
+  if (value.contains('\\')) reason = "a backslash";
+  if (value.contains("/*") || value.contains("//")) reason = "a comment";
+  return reason.empty()
+             ? ""
+             : fmt::format("a macro's value cannot hold {}; define this one in an include", reason);
 }
 
 }  // namespace baker::config

@@ -15,7 +15,8 @@ constexpr std::string_view remote_keys[] = {
 
 class SettingsReader : public Reader {
  public:
-  SettingsReader(const std::string& file, const LoadSettings& none) : Reader(file, none), file_(file) {}
+  /// The settings file stands in the place of the project's manifest, so that messages name it.
+  SettingsReader(const Project& file, const LoadSettings& none) : Reader(file, none), file_(file.manifest) {}
 
   Settings read(const Node& root) {
     check_keys(root, settings_keys);
@@ -77,7 +78,8 @@ Settings read_settings() {
     return {.errors = {{Severity::error, path, nodes.error().place.line, nodes.error().place.column,
                         nodes.error().message}}};
   const LoadSettings none;
-  return SettingsReader(path, none).read(nodes->front());
+  const Project file{.manifest = path};
+  return SettingsReader(file, none).read(nodes->front());
 }
 
 }  // namespace baker::config

@@ -1,10 +1,9 @@
-// Finding shader files on disk.
+// What the name of a source file tells.
 #pragma once
 
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "config/project.hpp"
 
@@ -16,19 +15,7 @@ std::string suggest_neighbour(const Path& path);
 /// From a name such as "a.frag", "a.frag.glsl" or "a.frag.hlsl".
 std::optional<Stage> stage_of_file(std::string_view path);
 
-bool is_glob(std::string_view path);
-
-/// With the wildcards of `expand_glob`. A pattern without a slash is for the last name of the path.
-bool matches_glob(std::string_view pattern, std::string_view path);
-
-struct GlobMatches {
-  std::string base;                ///< The pattern's folders before its first wildcard: "" or "a/b/".
-  std::vector<std::string> files;  ///< Below `base`, sorted.
-  std::vector<Path> folders;       ///< Those looked in or for, relative to the project's root.
-};
-
-/// `*` and `?` match within one name, and `**` any number of folders. Wildcards pass over hidden names,
-/// where editors keep their copies, and `**` follows no symbolic link.
-GlobMatches expand_glob(const Project& project, std::string_view pattern);
+/// Whether a file that a glob or `init` finds is worth searching for `#pragma shader_stage`.
+bool may_declare_stage(std::string_view path);
 
 }  // namespace baker::config

@@ -1,74 +1,21 @@
-// Directives are read line by line, without preprocessing: with the macros unknown, every branch counts.
 #include "config/starter.hpp"
 
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <charconv>
 #include <map>
+#include <ranges>
 #include <set>
 
+#include "config/directives.hpp"
+#include "config/glob.hpp"
 #include "config/sources.hpp"
-#include "config/words.hpp"
 #include "config/yaml_tree.hpp"
 #include "support/files.hpp"
+#include "support/spelling.hpp"
 
 namespace baker::config {
 namespace {
-
-/// For each macro, the values that its tests tell apart: none when only its presence is tested.
-using Tested = std::map<std::string, std::set<uint32_t>>;
-
-struct Directives {
-  std::vector<std::string> includes;
-  std::set<std::string> defined;
-  Tested tested;
-};
-
-std::vector<std::string_view> words_of(std::string_view line) {
-  std::vector<std::string_view> words;
-  while (!line.empty()) {
-    const size_t size = std::min(line.find_first_of(" \t\r#()!&|=<>+-*\""), line.size());
-    if (size != 0) words.push_back(line.substr(0, size));
-    line.remove_prefix(std::max<size_t>(size, 1));
-  }
-  return words;
-}
-
-void read_directive(std::string_view line, Directives& found) {
-  const std::vector<std::string_view> words = words_of(line);
-  if (words.size() < 2) return;
-  if (const size_t open = line.find_first_of("\"<"); words[0] == "include" && open != line.npos) {
-    found.includes.emplace_back(line.substr(open + 1, line.find_first_of("\">", open + 1) - open - 1));
-  }
-  if (words[0] == "define") found.defined.emplace(words[1]);
-  const bool is_expression = words[0] == "if" || words[0] == "elif";
-  if (!is_expression && words[0] != "ifdef" && words[0] != "ifndef") return;
-  for (size_t at = 1; at < words.size(); ++at) {
-    const std::string_view name = words[at];
-    const bool is_built_in =
-        name == "defined" || name == "VULKAN" || name.starts_with("GL_") || name.starts_with("__");
-    if (!is_identifier(name) || is_built_in) continue;
-    std::set<uint32_t>& values = found.tested[std::string(name)];
-    if (!is_expression || words[at - 1] == "defined") continue;
-    uint32_t compared_with = 0;
-    if (at + 1 < words.size())
-      std::from_chars(words[at + 1].data(), words[at + 1].data() + words[at + 1].size(), compared_with);
-    values.insert({0, 1, compared_with});
-  }
-}
-
-Directives read_directives(const std::string& path) {
-  Directives found;
-  const std::string text = read_file(path).value_or("");
-  for (std::string_view line : split(text, '\n')) {
-    line = without_bom(line);
-    const size_t first = line.find_first_not_of(" \t");
-    if (first == line.npos || line[first] != '#') continue;
-    read_directive(line.substr(0, std::min(line.find("//"), line.find("/*"))), found);
-  }
-  return found;
-}
 
 /// The files of the folder, by their paths below it.
 class FolderScan {
@@ -76,29 +23,64 @@ class FolderScan {
   explicit FolderScan(const std::string& folder)
       : folder_{.root = folder}, files_(expand_glob(folder_, "**").files) {}
 
-  const std::vector<std::string>& files() const { return files_; }
   const std::set<std::string>& include_dirs() const { return include_dirs_; }
 
-  /// The macros that the shader or its includes test and never define.
-  Tested open_macros(const std::string& shader) {
-    Directives all;
-    std::set<std::string> seen{shader};
-    for (std::vector pending{shader}; !pending.empty();) {
-      const std::string file = std::move(pending.back());
-      pending.pop_back();
-      Directives found = read_directives(folder_.resolve(file));
-      all.defined.merge(found.defined);
-      for (auto& [name, values] : found.tested) all.tested[name].merge(values);
-      for (const std::string& name : found.includes) {
-        const std::optional<std::string> included = locate(name, file);
-        if (included && seen.insert(*included).second) pending.push_back(*included);
-      }
+  /// The files that have a stage, less the fragments that are only meant to be included.
+  std::vector<std::string> shaders() {
+    std::vector<std::string> found;
+    std::set<std::string> included;
+    for (const std::string& file : files_) {
+      if (!stage_of_file(file) && !(may_declare_stage(file) && directives_of(file).stage)) continue;
+      found.push_back(file);
+      std::ranges::copy(with_includes(file) | std::views::drop(1), std::inserter(included, included.end()));
     }
-    std::erase_if(all.tested, [&](const auto& macro) { return all.defined.contains(macro.first); });
-    return all.tested;
+    std::erase_if(found, [&](const std::string& file) { return is_fragment(file, included.contains(file)); });
+    return found;
+  }
+
+  /// The macros that the shader or its includes test and never define.
+  TestedMacros open_macros(const std::string& shader) {
+    TestedMacros tested;
+    std::set<std::string> defined;
+    for (const std::string& file : with_includes(shader)) {
+      const Directives& found = directives_of(file);
+      defined.insert(found.defined.begin(), found.defined.end());
+      for (const auto& [name, values] : found.tested) tested[name].insert(values.begin(), values.end());
+    }
+    std::erase_if(tested, [&](const auto& macro) { return defined.contains(macro.first); });
+    return tested;
   }
 
  private:
+  const Directives& directives_of(const std::string& file) {
+    const auto [known, is_new] = directives_.try_emplace(file);
+    if (is_new) known->second = read_directives(read_file(folder_.resolve(file)).value_or(""));
+    return known->second;
+  }
+
+  /// The file, and then each one that it includes, directly or not.
+  std::vector<std::string> with_includes(const std::string& file) {
+    std::vector<std::string> files{file};
+    std::set<std::string> seen{file};
+    for (size_t at = 0; at < files.size(); ++at) {
+      for (const std::string& name : directives_of(files[at]).includes) {
+        const std::optional<std::string> included = locate(name, files[at]);
+        if (included && seen.insert(*included).second) files.push_back(*included);
+      }
+    }
+    return files;
+  }
+
+  /// A whole shader has a `main`, and in GLSL a `#version`. Another shader may include it all the same.
+  bool is_fragment(const std::string& file, bool is_included) {
+    const Directives& own = directives_of(file);
+    const bool lacks_version = language_of_file(file) == Language::glsl && !own.has_version;
+    if (!is_included) return lacks_version && !own.names_main && own.includes.empty();
+    return lacks_version || std::ranges::none_of(with_includes(file), [&](const std::string& each) {
+             return directives_of(each).names_main;
+           });
+  }
+
   /// Notes the include folder that it takes to find a file that is not beside its includer.
   std::optional<std::string> locate(const std::string& name, const std::string& includer) {
     const std::string beside = (Path(includer).parent() / name).normal();
@@ -112,6 +94,7 @@ class FolderScan {
 
   Project folder_;
   std::vector<std::string> files_;
+  std::map<std::string, Directives> directives_;
   std::set<std::string> include_dirs_;
 };
 
@@ -120,7 +103,7 @@ std::string axis_for(const std::set<uint32_t>& values) {
   return values.empty() ? "flag" : "bool";
 }
 
-std::string shader_entry(const std::string& name, const std::string& source, const Tested& macros) {
+std::string shader_entry(const std::string& name, const std::string& source, const TestedMacros& macros) {
   if (macros.empty()) return fmt::format("  {}: {}\n", yaml_scalar(name), yaml_scalar(source));
   std::string text =
       fmt::format("  {}:\n    source: {}\n    permutations:\n", yaml_scalar(name), yaml_scalar(source));
@@ -146,8 +129,7 @@ Result<Starter> starter_manifest(const std::string& folder, const std::string& m
   FolderScan scan(folder);
   Starter starter;
   std::string entries;
-  for (const std::string& file : scan.files()) {
-    if (!stage_of_file(file)) continue;
+  for (const std::string& file : scan.shaders()) {
     entries += shader_entry(file, from_manifest(file), scan.open_macros(file));
     ++starter.shaders;
   }

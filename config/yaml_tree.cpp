@@ -183,6 +183,7 @@ YamlError explain(const YAML::Exception& error, std::string_view text) {
     hint = "; check the indentation, and put text that holds ': ' in quotes";
   }
   if (line.find_first_of("!*&|") != line.npos) hint = "; put a rule or a glob in quotes";
+  if (line.contains("output: {")) hint = "; put the pattern in quotes";
   if (line.starts_with("```")) hint = "; remove the Markdown code fence";
   if (error.msg.starts_with(YAML::ErrorMsg::INVALID_ESCAPE)) hint = "; write paths with '/'";
   return {place, fmt::format("not valid YAML: {}{}", error.msg, hint)};
@@ -221,14 +222,7 @@ std::optional<YamlError> find_bad_whitespace(std::string_view text) {
   return std::nullopt;
 }
 
-}  // namespace
-
-const Node* Node::find(std::string_view key) const {
-  const auto found = std::ranges::find_if(fields, [&](const Field& field) { return field.key->text == key; });
-  return found == fields.end() ? nullptr : found->value;
-}
-
-std::expected<std::deque<Node>, YamlError> parse_yaml(std::string_view text) {
+std::expected<std::deque<Node>, YamlError> build_tree(std::string_view text) {
   if (text.contains('\0')) {
     return std::unexpected(YamlError{{1, 1}, "the file holds zero bytes, as UTF-16 does; save it as UTF-8"});
   }
@@ -246,6 +240,23 @@ std::expected<std::deque<Node>, YamlError> parse_yaml(std::string_view text) {
     return std::unexpected(error);
   }
   return builder.take_nodes();
+}
+
+}  // namespace
+
+const Node* Node::find(std::string_view key) const {
+  const auto found = std::ranges::find_if(fields, [&](const Field& field) { return field.key->text == key; });
+  return found == fields.end() ? nullptr : found->value;
+}
+
+std::expected<std::deque<Node>, YamlError> parse_yaml(std::string_view text, uint32_t file) {
+  std::expected<std::deque<Node>, YamlError> nodes = build_tree(text);
+  if (nodes) {
+    for (Node& each : *nodes) each.place.file = file;
+  } else {
+    nodes.error().place.file = file;
+  }
+  return nodes;
 }
 
 std::string yaml_scalar(const std::string& text) {

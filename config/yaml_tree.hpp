@@ -38,7 +38,8 @@ struct YamlError {
 };
 
 /// The nodes of the only document, the root first. They point at each other, so never copy the result.
-std::expected<std::deque<Node>, YamlError> parse_yaml(std::string_view text);
+/// `file` goes into each place.
+std::expected<std::deque<Node>, YamlError> parse_yaml(std::string_view text, uint32_t file = 0);
 
 /// `text` as a YAML scalar, in quotes if it needs them.
 std::string yaml_scalar(const std::string& text);

@@ -94,6 +94,10 @@ std::string generate_schema() {
     for (const std::string& key : keys)
       schema[Json::json_pointer(level)]["properties"][key]["$ref"] = "#/definitions/" + key;
   }
+  const Json extensions = {{fmt::format("^{}", extension_prefix), Json::object()}};
+  schema["patternProperties"] = extensions;
+  for (const char* level : {"shader", "axis", "override", "profile", "backend", "group"})
+    schema["definitions"][level]["patternProperties"] = extensions;
   Json& stages = schema[Json::json_pointer("/definitions/shader/properties/stage/anyOf/0/enum")];
   for (const std::string_view name : stage_names) stages.push_back(name);
   for (const StageAlias& alias : stage_aliases) stages.push_back(alias.name);

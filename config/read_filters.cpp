@@ -1,6 +1,7 @@
-// The `only` rule of a profile or a backend, which is about all the shaders of a project.
+// The `only` and `skip` keys of a profile or a backend, which are about all the shaders of a project.
 #include <algorithm>
 
+#include "config/glob.hpp"
 #include "config/reader.hpp"
 #include "config/search.hpp"
 #include "config/words.hpp"
@@ -49,6 +50,24 @@ std::vector<Rule> read_only_rule(Reader& reader, const Node& node, const Project
   }
   if (!matches) reader.warn(node.place, fmt::format("the rule {} matches no permutation", quote(node.text)));
   return rules;
+}
+
+std::vector<bool> read_skips(Reader& reader, const Node* list, const Project& project) {
+  std::vector<bool> skips(project.shaders.size());
+  if (list == nullptr) return skips;
+  for (const Node* item : reader.items(*list)) {
+    const std::optional<std::string> pattern = reader.pattern(*item);
+    if (!pattern) continue;
+    const std::string for_sources = pattern->contains('/') ? reader.from_root(*item, *pattern) : *pattern;
+    bool has_matched = false;
+    for (size_t at = 0; at < skips.size(); ++at) {
+      const Shader& shader = project.shaders[at];
+      if (matches_glob(*pattern, shader.name) || matches_glob(for_sources, shader.source.string()))
+        skips[at] = has_matched = true;
+    }
+    if (!has_matched) reader.warn(item->place, fmt::format("{} matches no shader", quote(*pattern)));
+  }
+  return skips;
 }
 
 }  // namespace baker::config
