@@ -25,7 +25,8 @@ install(DIRECTORY ${integrations}/client/include/baker TYPE INCLUDE)
 install(DIRECTORY ${integrations}/client/ DESTINATION ${client_destination})
 install(DIRECTORY ${integrations}/unreal DESTINATION ${data_destination} USE_SOURCE_PERMISSIONS
         PATTERN CMakeLists.txt EXCLUDE)
-install(FILES ${integrations}/cmake/ShaderBaker.cmake ${CMAKE_CURRENT_BINARY_DIR}/ShaderBakerConfig.cmake
+install(FILES ${integrations}/cmake/ShaderBaker.cmake ${integrations}/cmake/ShaderBakerClean.cmake
+              ${CMAKE_CURRENT_BINARY_DIR}/ShaderBakerConfig.cmake
               ${CMAKE_CURRENT_BINARY_DIR}/ShaderBakerConfigVersion.cmake DESTINATION ${cmake_destination})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/examples DESTINATION ${data_destination} PATTERN viewer EXCLUDE)
 install(FILES ${PROJECT_SOURCE_DIR}/config/baker.schema.json ${integrations}/systemd/baker@.service

@@ -1,13 +1,16 @@
 # shaderbaker_add_shaders, as docs/installing.md describes it. find_package and add_subdirectory both include this.
 
+include("${CMAKE_CURRENT_LIST_DIR}/ShaderBakerClean.cmake")
+
 set(SHADERBAKER_EXECUTABLE "" CACHE FILEPATH "A baker that runs on this machine, in place of the one that comes along")
 
 function(shaderbaker_add_shaders target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "EMBED;PACK;PACK_PER_BACKEND;COMPRESS;REFLECTION"
-    "MANIFEST;PROFILE;OUTPUT_DIRECTORY" "BACKENDS;OPTIONS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "EMBED;PACK;PACK_PER_BACKEND;COMPRESS;REFLECTION;STRUCTS"
+    "MANIFEST;OUTPUT_DIRECTORY" "PROFILE;DEFINES;USAGE;BACKENDS;OPTIONS")
   if(NOT arg_MANIFEST OR DEFINED arg_UNPARSED_ARGUMENTS)
-    message(FATAL_ERROR "usage: shaderbaker_add_shaders(<target> MANIFEST <file> [PROFILE <name>] [BACKENDS <name>...] "
-      "[OUTPUT_DIRECTORY <dir>] [EMBED] [PACK | PACK_PER_BACKEND] [COMPRESS] [REFLECTION] [OPTIONS <flag>...])")
+    message(FATAL_ERROR "usage: shaderbaker_add_shaders(<target> MANIFEST <file> [PROFILE <name>...] "
+      "[DEFINES <name[=value]>...] [USAGE <file>...] [BACKENDS <name>...] [OUTPUT_DIRECTORY <dir>] [EMBED] "
+      "[PACK | PACK_PER_BACKEND] [COMPRESS] [REFLECTION] [STRUCTS] [OPTIONS <flag>...])")
   endif()
   if(arg_PACK_PER_BACKEND AND (arg_PACK OR NOT DEFINED arg_BACKENDS))
     message(FATAL_ERROR "PACK_PER_BACKEND takes the place of PACK, and needs BACKENDS")
@@ -40,9 +43,27 @@ function(shaderbaker_add_shaders target)
   string(MAKE_C_IDENTIFIER "${target}" name)
   set(products "${generated}/${target}.h" "${generated}/${target}.hpp")
   set(flags --namespace ${name} --header "${generated}/${target}.h" --header "${generated}/${target}.hpp")
-  if(DEFINED arg_PROFILE)  # As a truth value, a profile named "off" would be none.
-    list(APPEND flags "$<$<NOT:$<STREQUAL:${arg_PROFILE},>>:--profile=${arg_PROFILE}>")
+  if(arg_STRUCTS)
+    foreach(extension h hpp)
+      list(APPEND products "${generated}/${target}_structs.${extension}")
+      list(APPEND flags --structs "${generated}/${target}_structs.${extension}")
+    endforeach()
   endif()
+  # A generator expression may give nothing. As a truth value, a profile named "off" would be none.
+  foreach(profile IN LISTS arg_PROFILE)
+    list(APPEND flags "$<$<NOT:$<STREQUAL:${profile},>>:--profile=${profile}>")
+  endforeach()
+  foreach(macro IN LISTS arg_DEFINES)
+    if(macro MATCHES "\\$<")
+      list(APPEND flags "$<$<BOOL:${macro}>:--define=${macro}>")
+    else()
+      list(APPEND flags "--define=${macro}")
+    endif()
+  endforeach()
+  foreach(record IN LISTS arg_USAGE)
+    get_filename_component(record "${record}" ABSOLUTE BASE_DIR "${CMAKE_CURRENT_SOURCE_DIR}")
+    list(APPEND flags "--usage=${record}")
+  endforeach()
   foreach(switch COMPRESS REFLECTION)
     string(TOLOWER "--${switch}" flag)
     if(arg_${switch})
@@ -71,13 +92,22 @@ function(shaderbaker_add_shaders target)
     list(APPEND products "${source}")
   endif()
 
+  # The default folder is ours alone, so `clean` removes it whole.
+  set(to_clean "${output}")
+  set(register_clean "")
+  if(arg_OUTPUT_DIRECTORY)
+    _shaderbaker_clean_user_folder(${target}_bake "${output}" to_clean register_clean)
+  endif()
+
   # It runs in every build, which takes milliseconds. A depfile could not tell of a new file that shadows an
   # include or matches a glob, nor of one that was saved during the bake.
   add_custom_target(${target}_bake ALL
+    ${register_clean}
     COMMAND "${baker}" bake -m "${manifest}" -o "${output}" ${flags} ${arg_OPTIONS}
     BYPRODUCTS ${products} "${output}/index.json"
     COMMENT "Baking ${target}"
     COMMAND_EXPAND_LISTS VERBATIM)
+  set_target_properties(${target}_bake PROPERTIES ADDITIONAL_CLEAN_FILES "${to_clean}")
 
   if(arg_EMBED)
     add_library(${target} STATIC "${source}")
