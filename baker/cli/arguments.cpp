@@ -7,9 +7,30 @@
 #include "baker/cli/common.hpp"
 
 namespace baker::cli {
+namespace {
+
+/// Breaks the help of an option into lines, which CLI11 does by itself only from 2.5 on.
+class WrappingFormatter : public CLI::Formatter {
+  std::string make_option_desc(const CLI::Option* option) const override {
+    constexpr size_t width = 70;
+    std::string text = option->get_description();
+    for (size_t start = 0; text.size() - start > width;) {
+      const size_t space = text.rfind(' ', start + width);
+      if (space == text.npos || space < start) break;
+      text[space] = '\n';
+      start = space + 1;
+    }
+    return text;
+  }
+};
+
+}  // namespace
 
 Arguments::Arguments(const std::string& command, const std::string& summary, std::vector<std::string> words)
-    : app_(std::make_shared<CLI::App>(summary, "baker " + command)), words_(std::move(words)) {}
+    : app_(std::make_shared<CLI::App>(summary, "baker " + command)), words_(std::move(words)) {
+  if (CLI11_VERSION_MAJOR == 2 && CLI11_VERSION_MINOR < 5)
+    app_->formatter(std::make_shared<WrappingFormatter>());
+}
 
 void Arguments::flag(const char* names, bool& value, const char* help) { app_->add_flag(names, value, help); }
 
@@ -19,10 +40,10 @@ void Arguments::option(const char* names, const char* value_name, std::string& v
 }
 
 void Arguments::option(const char* names, const char* value_name, std::optional<uint32_t>& value,
-                       const char* help, uint32_t least) {
+                       const char* help, uint32_t minimum) {
   app_->add_option(names, value, help)
       ->type_name(value_name)
-      ->check(CLI::Range(least, UINT32_MAX).description(""));
+      ->check(CLI::Range(minimum, UINT32_MAX).description(""));
 }
 
 void Arguments::choice(const char* names, std::span<const std::string_view> choices,
@@ -45,6 +66,15 @@ void Arguments::repeated(const char* names, const char* value_name, std::vector<
 void Arguments::comma_list(const char* names, const char* value_name, std::vector<std::string>& values,
                            const char* help) {
   app_->add_option(names, values, help)->type_name(value_name)->allow_extra_args(false)->delimiter(',');
+}
+
+void Arguments::joined(const char* names, const char* value_name, std::string& value, const char* help) {
+  const auto take = [&value](const std::vector<std::string>& words) {
+    for (const std::string& word : words) value += value.empty() || word.empty() ? word : ',' + word;
+  };
+  app_->add_option_function<std::vector<std::string>>(names, take, help)
+      ->type_name(value_name)
+      ->allow_extra_args(false);
 }
 
 void Arguments::positional(const char* name, std::string& value, const char* help, Need need) {

@@ -27,7 +27,7 @@ class Arguments {
   void option(const char* names, const char* value_name, std::string& value, const char* help,
               Need need = Need::optional);
   void option(const char* names, const char* value_name, std::optional<uint32_t>& value, const char* help,
-              uint32_t least = 0);
+              uint32_t minimum = 0);
   /// The value becomes the position of the user's word in `choices`, which must outlive this.
   void choice(const char* names, std::span<const std::string_view> choices, std::optional<uint32_t>& value,
               const char* help);
@@ -37,6 +37,8 @@ class Arguments {
   /// The same, and a value may be a list, as in `--lower A,B`.
   void comma_list(const char* names, const char* value_name, std::vector<std::string>& values,
                   const char* help);
+  /// Given any number of times. `value` gets those that are not empty, with commas between them.
+  void joined(const char* names, const char* value_name, std::string& value, const char* help);
   void positional(const char* name, std::string& value, const char* help, Need need = Need::optional);
   void positionals(const char* name, std::vector<std::string>& values, const char* help,
                    Need need = Need::optional);

@@ -20,7 +20,9 @@ std::optional<engine::Shard> parse_shard(const std::string& text) {
 int run_bake(Arguments& arguments) {
   BakeFlags flags(arguments);
   std::string shard;
-  arguments.option("--shard", "I/N", shard, "Do only part I, from 0, of N equal parts of the compiles");
+  arguments.option(
+      "--shard", "I/N", shard,
+      "Split the compiles into N equal parts, and do only part I, counting from 0. By default all are done.");
   if (const std::optional<int> status = arguments.parse()) return *status;
   flags.shard = parse_shard(shard);
   if (arguments.was_given("--shard") && !flags.shard)

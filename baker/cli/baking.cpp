@@ -9,6 +9,7 @@
 #include "baker/engine/trace.hpp"
 #include "baker/farm/farm.hpp"
 #include "baker/output/folder.hpp"
+#include "baker/output/output_names.hpp"
 #include "cache/location.hpp"
 #include "config/manifest.hpp"
 #include "config/words.hpp"
@@ -27,11 +28,23 @@ struct UntilInterrupted : engine::Scheduler {
   bool is_cancelled() const override { return interrupted(); }
 };
 
-Result<void> claim_outputs(const BakeFlags& flags, output::WriteGuard& guard) {
-  const Path folder = canonical_path(flags.folder);
+/// The files that a bake writes besides those of the permutations.
+std::vector<Path> other_outputs(const BakeFlags& flags) {
   std::vector<Path> paths = flags.bundles.paths();
   if (!flags.trace.empty()) paths.emplace_back(flags.trace);
   paths.push_back(Path(flags.folder) / output::index_name);
+  return paths;
+}
+
+Result<void> check_output_names(const BakeFlags& flags, const config::Project& project) {
+  output::Destination destination{flags.folder, flags.reflection, other_outputs(flags)};
+  if (const Path cache = cache::chosen_path(flags.cache); !cache.empty())
+    destination.other_files.push_back(cache);
+  return output::check_output_names(project, destination);
+}
+
+Result<void> claim_outputs(const BakeFlags& flags, output::WriteGuard& guard) {
+  const Path folder = canonical_path(flags.folder);
   // The folders below the output folder are the shaders', and their files are numbered.
   const auto is_a_permutations = [&](const Path& typed) {
     const Path path = canonical_path(typed);
@@ -39,7 +52,7 @@ Result<void> claim_outputs(const BakeFlags& flags, output::WriteGuard& guard) {
   };
   if (const Path cache = cache::chosen_path(flags.cache); !cache.empty() && is_a_permutations(cache))
     return fail("the cache {} has the name of a permutation's output", cache);
-  for (const Path& each : paths) {
+  for (const Path& each : other_outputs(flags)) {
     if (is_a_permutations(each)) return fail("two outputs would both be written to {}", each);
     if (Result<void> claimed = guard.claim(each); !claimed) return claimed;
   }
@@ -72,6 +85,13 @@ Baked bake_project(const BakeFlags& flags, const farm::FarmOptions* farm_options
   const Result<std::vector<engine::Selection>> shaders = engine::select_shaders(
       project, engine::with_linked_shaders(project, flags.names), flags.bundles.backends);
   if (!shaders) return std::unexpected(report(shaders.error(), exit_usage));
+  if (const Result<void> named = check_output_names(flags, project); !named)
+    return std::unexpected(report(named.error(), exit_usage));
+  if (const std::optional<engine::Problem> empty = refuse_empty_selection(flags, *shaders)) {
+    output::FolderReport nothing{.problems = engine::as_problems(manifest.diagnostics)};
+    nothing.problems.push_back(*empty);
+    return nothing;
+  }
   const Result<std::unique_ptr<farm::Farm>> farm =
       farm_options != nullptr ? farm::Farm::open(*farm_options) : nullptr;
   if (!farm) return std::unexpected(report(farm.error()));
@@ -102,9 +122,10 @@ Baked bake(const BakeFlags& flags, const farm::FarmOptions* farm, Storage& stora
   const Result<std::string> text = config::read_manifest(flags.manifest);
   if (!text) return std::unexpected(report(text.error(), exit_usage));
   const Hash sharing = storage.sharing ? storage.sharing->options().fingerprint() : Hash{};
-  const Hash request = output::request_hash(
-      flags.manifest, *text,
-      serialize(flags.profile, flags.front_end, flags.strict, flags.reflection, flags.shard, sharing));
+  const Hash request =
+      output::request_hash(flags.manifest, *text,
+                           serialize(flags.profile, flags.defines, flags.usage_records, flags.front_end,
+                                     flags.strict, flags.reflection, flags.shard, sharing));
   const auto before_waiting = [&] {
     if (terminal_columns()) fmt::print(stderr, "baker: waiting for another bake into {}\n", flags.folder);
   };
@@ -144,7 +165,7 @@ void print_summary(const output::FolderReport& baked, const cache::SharingCounts
   const engine::Counts& counts = baked.counts;
   const bool idle =
       counts.compiled + counts.translated + counts.failed + baked.removed == 0 && !baked.has_worked;
-  if (idle) parts = "up to date";
+  if (idle && counts.permutations != 0) parts = "up to date";
   add(counts.compiled, "compiled");
   add(counts.translated, "translated");
   add(idle ? 0 : counts.cached, "cached");
@@ -155,6 +176,7 @@ void print_summary(const output::FolderReport& baked, const cache::SharingCounts
   add(baked.removed, baked.removed == 1 ? "file removed" : "files removed");
   add(counts.unoptimized, "unoptimized");
   add(counts.failed, "failed");
+  if (parts.empty()) parts = "nothing to bake";
   fmt::print("{}: {} ({:.2f} s)\n", counted(counts.permutations, "permutation"), parts, seconds);
 }
 

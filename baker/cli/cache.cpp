@@ -65,20 +65,22 @@ int collect(const Path& path, const std::string& size, bool as_json) {
 }  // namespace
 
 int run_cache(Arguments& arguments) {
-  CommonFlags flags(arguments, {"--manifest", "--profile", "--cache", "--jobs", "--json"});
+  CommonFlags flags(arguments,
+                    {"--manifest", "--profile", "--define", "--usage", "--cache", "--jobs", "--json"});
   SharingFlags sharing(arguments);
   std::string file;
   std::string size;
-  const Arguments stats = arguments.subcommand("stats", "Print what the cache holds");
+  const Arguments stats = arguments.subcommand("stats", "Print what the cache holds.");
   const Arguments verifying =
-      arguments.subcommand("verify", "Check every record, and exit with 1 if one is damaged");
-  Arguments gc = arguments.subcommand("gc", "Remove what was used longest ago, down to a size");
-  gc.option("--max-size", "SIZE", size, "As 500M or 10G (default: $BAKER_CACHE_LIMIT, or 10G)");
+      arguments.subcommand("verify", "Check every record, and exit with 1 if one is damaged.");
+  Arguments gc = arguments.subcommand("gc", "Evict the least recently used entries, down to a size.");
+  gc.option("--max-size", "SIZE", size,
+            "Shrink to this many bytes, as in 500M or 10G. The default is $BAKER_CACHE_LIMIT, or else 10G.");
   Arguments exporting =
-      arguments.subcommand("export", "Write all entries, or with -m those of a manifest, as one file");
-  exporting.option("-o,--output", "FILE", file, "The file to write", Need::required);
-  Arguments importing = arguments.subcommand("import", "Add the entries of such a file");
-  importing.positional("FILE", file, "The file to read", Need::required);
+      arguments.subcommand("export", "Write all entries, or with -m those of a manifest, as one file.");
+  exporting.option("-o,--output", "FILE", file, "Write the export to this file.", Need::required);
+  Arguments importing = arguments.subcommand("import", "Add the entries of an export to the cache.");
+  importing.positional("FILE", file, "Read this export.", Need::required);
   if (const std::optional<int> status = arguments.parse()) return *status;
 
   const std::string path = cache::chosen_path(flags.cache);
@@ -93,7 +95,7 @@ int run_cache(Arguments& arguments) {
   const Result<Storage> storage = Storage::open(false, path, sharing);
   if (!storage) return report(storage.error(), exit_usage);
   if (importing.chosen()) return import_cache(flags, *storage, file);
-  return export_cache(flags, *storage, file, arguments.was_given("--manifest") || !flags.profile.empty());
+  return export_cache(flags, *storage, file, names_project(flags, arguments));
 }
 
 }  // namespace baker::cli

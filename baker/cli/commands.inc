@@ -10,6 +10,7 @@ COMMAND(init, "Write a manifest for a folder of shaders, or from a ShaderMake co
 COMMAND(list, "List shaders and their permutations, without compiling")
 COMMAND(serve, "Rebake on each save, and serve binaries over HTTP")
 COMMAND(get, "Fetch a permutation from a running daemon")
+COMMAND(usage, "Save and merge records of the permutations that clients ask for")
 
 // Single files
 COMMAND(opt, "Optimize SPIR-V modules")

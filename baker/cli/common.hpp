@@ -38,7 +38,9 @@ struct CommonFlags {
 
   MessageFlags messages;
   std::string manifest = "baker.yaml";
-  std::string profile;
+  std::string profile;  ///< As in `config::LoadSettings`.
+  std::vector<std::string> defines;
+  std::vector<std::string> usage_records;
   std::string cache;  ///< Empty unless `--cache` was given.
   bool no_cache = false;
   std::optional<uint32_t> jobs;
@@ -48,5 +50,8 @@ struct CommonFlags {
   bool strict = false;
   std::optional<uint32_t> front_end;  ///< A position in `front_end_names`.
 };
+
+/// After parsing: whether any flag was given that makes sense only with a manifest.
+bool names_project(const CommonFlags& flags, const Arguments& arguments);
 
 }  // namespace baker::cli

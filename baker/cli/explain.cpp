@@ -7,7 +7,8 @@
 #include "baker/engine/steps.hpp"
 #include "baker/glslc/reproduce.hpp"
 #include "baker/output/bake_record.hpp"
-#include "baker/output/index.hpp"
+#include "baker/output/output_names.hpp"
+#include "compiler/translate/formats.hpp"
 #include "support/files.hpp"
 #include "support/json.hpp"
 #include "support/terminal_text.hpp"
@@ -151,7 +152,8 @@ std::string reproduction(const config::Project& project, const config::Shader& s
                             engine::specialization_of(shader, permutation.index))) {
     command += ' ' + shell_word(word);
   }
-  const std::string output = output::output_name(permutation.index, engine::code_format(options));
+  const std::string output =
+      fmt::format("{}.{}", permutation.index, extension_of(engine::code_format(options)));
   if (project.root == ".") return command + " -o " + output;
   if (!is_windows) return fmt::format("(cd {} && {} -o -) > {}", shell_word(project.root), command, output);
   return fmt::format("pushd {} && {} -o {} & popd", shell_word(system_spelling(project.root)), command,
@@ -227,10 +229,7 @@ int run_explain(Arguments& arguments) {
     print_json(json);
     return exit_done;
   }
-  fmt::print("{} {}\n",
-             output::output_path(shader.id(), permutation.index,
-                                 engine::code_format(engine::compile_options(shader, *permutation.options))),
-             config::describe(shader, permutation.index));
+  fmt::print("{} {}\n", output::code_path(shader, permutation), config::describe(shader, permutation.index));
   print_verdict("Last bake", before);
   print_verdict("Next bake", next);
   fmt::print("To reproduce{}:\n  {}\n", shader.is_linked ? " the compile, before linking" : "", command);

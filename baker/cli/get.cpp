@@ -20,14 +20,21 @@ constexpr uint32_t interruption_check_ms = 100;
 
 struct GetFlags : CommonFlags {
   explicit GetFlags(Arguments& arguments) : CommonFlags(arguments, {"--manifest", "--profile", "--json"}) {
-    arguments.positional("NAME", name, "The shader", Need::required);
-    arguments.positionals("VALUE", values, "AXIS=VALUE for axes that are not at their default");
+    arguments.positional("NAME", name, "Fetch a permutation of this shader.", Need::required);
+    arguments.positionals("VALUE", values,
+                          "Choose the permutation with AXIS=VALUE. Other axes take their defaults.");
     declare_backend(arguments, backend);
-    arguments.option("-o,--output", "FILE", binary, "Write the binary here; - is standard output");
-    arguments.option("--reflection", "FILE", reflection, "Write its reflection here; - is standard output");
-    arguments.option("--url", "URL", url, "Ask this daemon, with $BAKER_TOKEN (default: $BAKER_URL)");
-    arguments.option("--timeout", "SECONDS", seconds, "Give up after this long (default: never)", 1);
-    arguments.flag("--watch", watches, "Keep the files up to date until interrupted");
+    arguments.option("-o,--output", "FILE", binary,
+                     "Write the binary to this file. The default is -, standard output, unless --reflection "
+                     "or --json is given.");
+    arguments.option("--reflection", "FILE", reflection,
+                     "Write the reflection to this file, or to standard output if it is -.");
+    arguments.option("--url", "URL", url,
+                     "Ask the daemon at this URL, with $BAKER_TOKEN. The default is $BAKER_URL, or else the "
+                     "manifest's local daemon.");
+    arguments.option("--timeout", "SECONDS", seconds,
+                     "Give up after this many seconds. By default there is no limit.", 1);
+    arguments.flag("--watch", watches, "Keep the files up to date until interrupted.");
   }
 
   uint32_t timeout_ms() const {
@@ -181,6 +188,8 @@ int run_get(Arguments& arguments) {
   if (!flags.profile.empty() && !(flags.url + environment("BAKER_URL")).empty())
     return report({"--profile cannot go with --url or BAKER_URL: that daemon has a profile of its own"},
                   exit_usage);
+  if (!flags.defines.empty())
+    return report({"the daemon does the compiling, so give -D to `baker serve`"}, exit_usage);
   const Result<std::vector<BakerAxis>> axes = split_axes(flags.values);
   if (!axes) return report(axes.error(), exit_usage);
   if (const Result<void> allowed = check_outputs(flags, *axes); !allowed)

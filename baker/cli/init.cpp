@@ -55,17 +55,18 @@ Result<config::Starter> make_starter(const Path& path, const ShaderMakeFlags& gi
 }  // namespace
 
 int run_init(Arguments& arguments) {
-  CommonFlags flags(arguments, {"--manifest", "--json"});
+  CommonFlags flags(arguments, {"--manifest", "--define", "--json"});
   std::string folder;
   ShaderMakeFlags given;
   arguments.positional("FOLDER", folder,
-                       "Where the shaders are, or a ShaderMake config file (default: the manifest's folder)");
-  arguments.repeated("-I,--include", "DIR", given.include_dirs, "For a config file: an include folder");
-  arguments.repeated("-D,--define", "NAME[=VALUE]", given.defines,
-                     "For a config file: a macro for every shader");
+                       "Search this folder for shaders, or convert this ShaderMake config file. The default "
+                       "is the manifest's folder.");
+  arguments.repeated("-I,--include", "DIR", given.include_dirs,
+                     "Add this include folder to a converted config file.");
   arguments.option("--sourceDir", "DIR", given.source_dir,
-                   "For a config file: where its sources are (default: its folder)");
+                   "Look for a config file's sources in this folder. The default is the file's own folder.");
   if (const std::optional<int> status = arguments.parse()) return *status;
+  given.defines = std::exchange(flags.defines, {});  // They go into the manifest, and not above it.
   if (is_regular_file(flags.manifest)) {
     return report({flags.manifest + " exists already; remove it, or name another file with -m"}, exit_usage);
   }

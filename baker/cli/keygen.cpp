@@ -8,8 +8,10 @@ namespace baker::cli {
 int run_keygen(Arguments& arguments) {
   std::string name = "baker";
   std::string folder = ".";
-  arguments.positional("NAME", name, "Whose key it is, such as the studio's name (default: baker)");
-  arguments.option("-o,--output", "DIR", folder, "Where to write NAME.key and NAME.pub (default: here)");
+  arguments.positional("NAME", name,
+                       "Name the key after its owner, such as the studio. The default is baker.");
+  arguments.option("-o,--output", "DIR", folder,
+                   "Write NAME.key and NAME.pub to this folder. The default is the current one.");
   if (const std::optional<int> status = arguments.parse()) return *status;
   const Result<cache::SigningKey> key = cache::SigningKey::generate(name);
   if (!key) return report(key.error(), exit_usage);

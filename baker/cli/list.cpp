@@ -69,13 +69,13 @@ void print_listing(std::span<const engine::Selection> selections, bool counts_on
 }  // namespace
 
 int run_list(Arguments& arguments) {
-  CommonFlags flags(arguments, {"--manifest", "--profile", "--json"});
+  CommonFlags flags(arguments, {"--manifest", "--profile", "--usage", "--json"});
   std::vector<std::string> names;
   bool counts_only = false;
-  arguments.positionals("NAME", names, "The shaders to list (default: all)");
+  arguments.positionals("NAME", names, "List these shaders. The default is all of them.");
   std::vector<std::string> backends;
   declare_backends(arguments, backends);
-  arguments.flag("--count", counts_only, "Print only how many permutations each shader has");
+  arguments.flag("--count", counts_only, "Print only how many permutations each shader has.");
   if (const std::optional<int> status = arguments.parse()) return *status;
 
   const std::optional<config::Project> project = load_project(flags);

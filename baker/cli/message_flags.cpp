@@ -34,9 +34,11 @@ bool wants_colour_by_default() {
 void MessageFlags::declare(Arguments& arguments, bool is_in_help) {
   format_ = format_from_environment();
   arguments.choice("--diagnostics-format", engine::message_format_names, format_,
-                   "How a message gives its place (default: $BAKER_DIAGNOSTICS_FORMAT, or clang)");
+                   "Print the file and line of a message as this compiler does. The default is "
+                   "$BAKER_DIAGNOSTICS_FORMAT, or else clang.");
   arguments.choice("--color,--diagnostics-color", colour_names, colour_,
-                   "Colour messages (default: on a terminal, unless $NO_COLOR is set)");
+                   "Choose when messages are coloured. The default is auto, which colours them on a terminal "
+                   "unless $NO_COLOR is set.");
   if (!is_in_help) {
     arguments.leave_out_of_help("--diagnostics-format");
     arguments.leave_out_of_help("--color");

@@ -19,6 +19,10 @@ config::LoadSettings load_settings(const CommonFlags& flags);
 /// Prints the manifest's errors and warnings. Without a project, exit with `exit_usage`.
 std::optional<config::Project> load_project(const CommonFlags& flags);
 
+/// Under `--strict`, the error for shaders that have no permutation at all.
+std::optional<engine::Problem> refuse_empty_selection(const CommonFlags& flags,
+                                                      std::span<const engine::Selection> shaders);
+
 void print_diagnostics(const CommonFlags& flags, std::span<const Diagnostic> diagnostics);
 /// Returns whether there is an error among them.
 bool print_problems(const CommonFlags& flags, std::span<const engine::Problem> problems);

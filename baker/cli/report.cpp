@@ -134,11 +134,11 @@ int run_report(Arguments& arguments) {
   CommonFlags flags(arguments);
   SharingFlags sharing(arguments);
   std::vector<std::string> names;
-  arguments.positionals("NAME", names, "The shaders to report on (default: all)");
+  arguments.positionals("NAME", names, "Report on these shaders. The default is all of them.");
   std::vector<std::string> backends;
   declare_backends(arguments, backends);
   bool lists_waste = false;
-  arguments.flag("--wasted", lists_waste, "List each permutation that has the binary of an earlier one");
+  arguments.flag("--wasted", lists_waste, "List each permutation that has the binary of an earlier one.");
   if (const std::optional<int> status = arguments.parse()) return *status;
   const std::optional<config::Project> project = load_project(flags);
   if (!project) return exit_usage;

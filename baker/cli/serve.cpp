@@ -16,22 +16,32 @@ constexpr unsigned spare_threads = 4;
 
 struct ServeFlags : CommonFlags {
   explicit ServeFlags(Arguments& arguments) : CommonFlags(arguments), sharing(arguments) {
-    arguments.option("--listen", "HOST:PORT", listen, "Where to listen (default: a free port of 127.0.0.1)");
-    arguments.flag("--on-demand", settings.on_demand, "Bake only what clients ask for");
-    arguments.flag("--poll", settings.polls, "Poll for changes, as a network drive needs");
-    arguments.option("--tls-cert", "FILE", certificate, "Serve HTTPS with this PEM certificate chain");
-    arguments.option("--tls-key", "FILE", key, "The certificate's private key");
-    arguments.flag("--insecure", insecure, "Allow plain HTTP on an address that other machines can reach");
-    arguments.comma_list("--allow-host", "NAME", settings.authorization.host_names,
-                         "A name by which clients reach the daemon");
+    arguments.option("--listen", "HOST:PORT", listen,
+                     "Listen on this address. The default is a free port of 127.0.0.1.");
+    arguments.flag("--on-demand", settings.on_demand,
+                   "Bake only what clients ask for. By default the rest is baked in the background.");
+    arguments.flag(
+        "--poll", settings.polls,
+        "Poll for changes every 500 ms, as a network drive needs. By default the system reports them.");
+    arguments.option("--tls-cert", "FILE", certificate,
+                     "Serve HTTPS with this PEM certificate chain. The default is plain HTTP.");
+    arguments.option("--tls-key", "FILE", key, "Read the certificate's private key from this PEM file.");
+    arguments.flag("--insecure", insecure, "Allow plain HTTP on an address that other machines can reach.");
+    arguments.comma_list(
+        "--allow-host", "NAME", settings.authorization.host_names,
+        "Accept requests for this host name. By default only localhost and numeric addresses are accepted.");
     arguments.comma_list("--allow-origin", "URL", settings.authorization.origins,
-                         "A site whose pages may ask the daemon, as http://localhost:8000");
+                         "Accept cross-origin requests from this site, such as http://localhost:8000. By "
+                         "default none are accepted.");
     arguments.option("--idle-timeout", "SECONDS", idle_seconds,
-                     "Close a silent or stalled connection (default: 60)", 1);
-    arguments.option("--tokens", "FILE", tokens,
-                     "Who may use it as a remote cache: lines of NAME read|write TOKEN");
-    arguments.option("--rate-limit", "N", rate, "Requests a second for each of those (default: 5000)", 1);
-    arguments.flag("--log-json", log_json, "Log one JSON object a line");
+                     "Close a connection that is silent or stalled for this long. The default is 60 seconds.",
+                     1);
+    arguments.option(
+        "--tokens", "FILE", tokens,
+        "Let the clients in this file use the daemon as a remote cache. Each line is NAME read|write TOKEN.");
+    arguments.option("--rate-limit", "N", rate,
+                     "Allow each client of --tokens N requests a second. The default is 5000.", 1);
+    arguments.flag("--log-json", log_json, "Log one JSON object on each line, in place of the text.");
   }
 
   SharingFlags sharing;
@@ -134,7 +144,7 @@ int run_serve(Arguments& arguments) {
   const Result<daemon::ServerOptions> options = server_options(flags);
   if (!options) return report(options.error(), exit_usage);
 
-  const bool may_lack_manifest = !arguments.was_given("--manifest") && flags.profile.empty();
+  const bool may_lack_manifest = !names_project(flags, arguments);
   daemon::LiveProject project(flags.manifest, load_settings(flags), may_lack_manifest);
   if (const daemon::LiveProject::Snapshot first = project.refresh(); !first.project) {
     print_diagnostics(flags, first.diagnostics);

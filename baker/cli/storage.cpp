@@ -99,15 +99,21 @@ Result<cache::SharingOptions> options_of(config::Settings settings, const Sharin
 }  // namespace
 
 SharingFlags::SharingFlags(Arguments& arguments) {
-  arguments.repeated("--remote", "[read-only=]URL", remotes, "A remote cache; several are asked in order");
-  arguments.option("--remote-ca", "FILE", ca_file, "The certificates that a remote's must come from");
-  arguments.option("--remote-timeout", "SECONDS", timeout, "Give up on a remote after this long (default: 3)",
-                   1);
+  arguments.repeated("--remote", "[read-only=]URL", remotes,
+                     "Use this remote cache. Repeat the flag to ask several in order.");
+  arguments.option("--remote-ca", "FILE", ca_file,
+                   "Verify a remote's TLS certificate against this CA bundle. The default is the system's.");
+  arguments.option("--remote-timeout", "SECONDS", timeout,
+                   "Give up on a remote that has not answered for this long. The default is 3 seconds.", 1);
   arguments.repeated("--trust", "KEY", trusted,
-                     "Take entries that this public key, or its file's, has signed");
-  arguments.option("--signing-key", "FILE", signing_key, "Sign what is shared with this secret key");
-  arguments.flag("--allow-unsigned", allows_unsigned, "Take and share entries that have no signature");
-  arguments.flag("--share-debug", shares_debug, "Also share binaries with names, lines or source text");
+                     "Accept entries that this public key has signed. KEY is the key itself, or its file.");
+  arguments.option("--signing-key", "FILE", signing_key,
+                   "Sign uploads and exports with the secret key in this file.");
+  arguments.flag("--allow-unsigned", allows_unsigned,
+                 "Accept and share entries that have no signature. By default they are refused.");
+  arguments.flag(
+      "--share-debug", shares_debug,
+      "Also share binaries that hold names, lines or source text. By default they stay on this machine.");
 }
 
 Result<cache::SharingOptions> sharing_options(const SharingFlags& flags) {

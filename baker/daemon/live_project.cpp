@@ -7,16 +7,29 @@ namespace {
 
 using engine::DependencyChecker;
 
-/// Compares two loads of the same manifest text, in which only the matches of globs can differ.
+/// Compares two loads of the same manifest text, which differ only in what they take from other files.
 bool have_same_files(const config::Project& a, const config::Project& b) {
   const auto is_same = [](const config::Shader& x, const config::Shader& y) {
     return x.id() == y.id() && x.source == y.source;
   };
-  return a.globbed_folders == b.globbed_folders && std::ranges::equal(a.shaders, b.shaders, is_same);
+  return a.globbed_folders == b.globbed_folders && a.fingerprint() == b.fingerprint() &&
+         std::ranges::equal(a.stage_sources, b.stage_sources, {}, &config::InputFile::path,
+                            &config::InputFile::path) &&
+         std::ranges::equal(a.shaders, b.shaders, is_same);
 }
 
 engine::FileDependency depend_on(const Path& path, engine::FileUse use) {
   return {path, use, engine::observe(path, use).state};
+}
+
+void add_inputs(std::span<const config::InputFile> inputs, engine::Dependencies& dependencies) {
+  for (const auto& [path, content] : inputs)
+    dependencies.files.push_back(
+        {path, engine::FileUse::content, {engine::FileState::Presence::present, content}});
+}
+
+bool has_same_content(const engine::FileDependency& a, const engine::FileDependency& b) {
+  return a.path == b.path && a.state.has_content_of(b.state);
 }
 
 }  // namespace
@@ -27,6 +40,7 @@ LiveProject::LiveProject(const Path& manifest, config::LoadSettings settings, bo
       settings_(std::move(settings)),
       may_lack_manifest_(may_lack_manifest) {
   settings_.allows_missing_sources = true;
+  for (Path& each : settings_.usage_records) each = absolute_path(each);
 }
 
 LiveProject& LiveProject::report_to(StatusTable& table) {
@@ -46,7 +60,7 @@ ProjectPointer LiveProject::if_current(DependencyChecker::Effort effort) {
   if (!checker.is_current(manifest)) return nullptr;
   if (checker.renew_stamps(manifest)) {
     lock.lock();
-    if (manifest_.files.front().state.has_content_of(manifest.files.front().state)) manifest_ = manifest;
+    if (std::ranges::equal(manifest_.files, manifest.files, has_same_content)) manifest_ = manifest;
   }
   return project;
 }
@@ -73,7 +87,7 @@ LiveProject::Snapshot LiveProject::refresh() {
   other_paths_.emplace();
   for (const Path& folder : listed)
     other_paths_->files.push_back(depend_on(before.project->resolve(folder), engine::FileUse::folder));
-  Snapshot now = load(before);
+  Snapshot now = load(before, manifest);
   if (!now.project || now.project->globbed_folders != listed) other_paths_.reset();
 
   if (table_ != nullptr && (now.project != before.project || now.diagnostics != before.diagnostics))
@@ -84,7 +98,7 @@ LiveProject::Snapshot LiveProject::refresh() {
   return now;
 }
 
-LiveProject::Snapshot LiveProject::load(const Snapshot& before) {
+LiveProject::Snapshot LiveProject::load(const Snapshot& before, engine::Dependencies& manifest) {
   Result<std::string> text = config::read_manifest(identity_);
   if (!text && may_lack_manifest_ && !stamp_of(identity_) && good_text_.empty()) {
     return {before.project
@@ -97,7 +111,13 @@ LiveProject::Snapshot LiveProject::load(const Snapshot& before) {
   // there.
   config::LoadedManifest loaded = config::parse_manifest(*text, identity_, settings_);
   for (Diagnostic& each : loaded.diagnostics) {
-    if (each.file == identity_.string()) each.file = shown_path_;
+    if (const Path file = each.file;
+        file.is_absolute() && file.string().starts_with(identity_.parent().string()))
+      each.file = shown_path_.parent() / file.relative_to(identity_.parent());
+  }
+  if (loaded.project) {
+    add_inputs(loaded.project->inputs, manifest);
+    add_inputs(loaded.project->stage_sources, *other_paths_);
   }
   for (const Path& path : loaded.missing_paths) {
     for (const engine::FileUse use : {engine::FileUse::content, engine::FileUse::folder})

@@ -29,15 +29,17 @@ class LiveProject {
   /// Checks the manifest and all that it depends on, such as the folders of its globs.
   Snapshot refresh();
 
-  /// Checks only the manifest's own file, which is enough for a shader that it has and whose source exists.
+  /// Checks only the manifest and those that it includes. That is enough for a shader that they have, whose
+  /// source exists and does not decide its stage.
   ProjectPointer for_request();
-  /// The same if the file's stamp is enough to tell, and otherwise null. It never reads a file or waits for
+  /// The same if the files' stamps are enough to tell, and otherwise null. It never reads a file or waits for
   /// one.
   ProjectPointer if_unchanged();
 
  private:
   ProjectPointer if_current(engine::DependencyChecker::Effort effort);
-  Snapshot load(const Snapshot& before);
+  /// Adds the included manifests and the usage records to `manifest`.
+  Snapshot load(const Snapshot& before, engine::Dependencies& manifest);
 
   Path identity_;
   Path shown_path_;  ///< Leads there from where the daemon was started, and starts the paths in messages.
@@ -47,8 +49,8 @@ class LiveProject {
 
   std::mutex refresh_mutex_;  ///< Held while the disk is read. It guards the next two members.
   std::string good_text_;
-  /// The folders of globs, and the paths that warnings are about. Empty if the last load may have missed a
-  /// change.
+  /// The folders of globs, the sources that may declare a stage, and the paths that warnings are about. Empty
+  /// if the last load may have missed a change.
   std::optional<engine::Dependencies> other_paths_;
 
   std::mutex mutex_;  ///< Held only to copy the next two.

@@ -51,6 +51,8 @@ bool ProjectWatcher::look() {
 
   WatchList list{.root = project->root, .files = {project_.identity()}};
   for (const Path& folder : project->globbed_folders) list.folders.insert(project->resolve(folder));
+  for (const config::InputFile& each : project->inputs) list.files.insert(each.path);
+  for (const config::InputFile& each : project->stage_sources) list.files.insert(each.path);
   engine::DependencyChecker checker(project->root);
   awaits_probe_ = false;
   for (const config::Shader& shader : project->shaders) {

@@ -97,8 +97,9 @@ Response refuse_for_errors(const RoutedRequest& call, const config::Project& pro
 ProjectPointer project_for(const RoutedRequest& call) {
   ProjectPointer project = call.daemon.project.for_request();
   const Result<const config::Shader*> shader = project->find_shader(call.name, call.backend);
-  return shader && stamp_of(project->resolve((*shader)->source)) ? project
-                                                                 : call.daemon.project.refresh().project;
+  const bool is_settled =
+      shader && !(*shader)->has_stage_from_pragma && stamp_of(project->resolve((*shader)->source));
+  return is_settled ? project : call.daemon.project.refresh().project;
 }
 
 /// Starts again whenever a save has outdated a slow compile.
@@ -112,6 +113,7 @@ Response bake_and_respond(const RoutedRequest& call, Part part) {
       daemon.project.refresh();  // Another thread is putting a new project in its place.
       continue;
     }
+    daemon.record_use(*ref);
     const bool is_new = !daemon.table.latest_result(*ref);
     Built built = daemon.runner.bake_for_request(project, *ref, call.request.client_has_left);
     if (built.result.outcome.succeeded()) {
@@ -138,7 +140,9 @@ ResponseCache::Pointer find_in_memory(const RoutedRequest& call) {
   // The files may have changed and come back. Unless the table hears of that, the next change brings no
   // event.
   const std::optional<ResultSummary> latest = cached ? daemon.table.latest_result(*ref) : std::nullopt;
-  return latest && latest->has_content_of(cached->summary) ? cached : nullptr;
+  if (!latest || !latest->has_content_of(cached->summary)) return nullptr;
+  daemon.record_use(*ref);
+  return cached;
 }
 
 template <Part part>
@@ -197,6 +201,12 @@ Response get_permutations(const RoutedRequest& call) {
   const ProjectPointer project = call.daemon.project.refresh().project;
   const Result<const config::Shader*> shader = project->find_shader(call.name, call.backend);
   return shader ? json(permutations_json(call.daemon.table, **shader)) : refusal(404, shader.error().message);
+}
+
+Response get_usage(const RoutedRequest& call) {
+  const Result<config::UsageRecord> record = call.daemon.usage.read();
+  return record ? content("application/jsonl", config::print_usage_record(*record))
+                : refusal(500, record.error().message);
 }
 
 Response get_status(const RoutedRequest& call) { return json(status_json(call.daemon)); }
@@ -271,6 +281,7 @@ constexpr Route routes[] = {
     {"GET", "/v1/permutations/*", deferred<get_permutations>, true},
     {"GET", "/v1/backends", deferred<get_backends>},
     {"GET", "/v1/status", deferred<get_status>},
+    {"GET", "/v1/usage", deferred<get_usage>},
     {"GET", "/v1/check", get_check},
     {"GET", "/v1/events", get_events},
     {"POST", "/v1/pause", deferred<set_paused<true>>},

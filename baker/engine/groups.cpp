@@ -35,9 +35,10 @@ class GroupChecker {
           const Reflection& later = reflection(second, *other, second_hash);
           const auto report = [&](const Diagnostic& each, const std::string& place) {
             if (!said_.emplace(first.shader->name, second.shader->name, place + each.message).second) return;
-            problems.push_back({{each.severity, project_.manifest, group.place.line, group.place.column,
-                                 fmt::format("in the group {}, {}; for example, {} with {}", place,
-                                             each.message, label(first, *one), label(second, *other))}});
+            problems.push_back(
+                {{each.severity, project_.file_of(group.place), group.place.line, group.place.column,
+                  fmt::format("in the group {}, {}; for example, {} with {}", place, each.message,
+                              label(first, *one), label(second, *other))}});
           };
           const std::vector<Diagnostic> mismatches = compare_stages(earlier, later, feeds);
           for (const Diagnostic& each : mismatches) report(each, group.name);

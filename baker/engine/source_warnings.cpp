@@ -42,12 +42,13 @@ bool is_read(const config::Axis& axis, const Uses& uses) {
          });
 }
 
-/// glslc follows `#pragma shader_stage` and a bake does not, so the user may expect another binary.
+/// In glslc the pragma wins over the file's name, and in a bake it does not, so the user may expect another
+/// binary.
 std::vector<Diagnostic> stage_warnings(const config::Project& project, const config::Shader& shader,
                                        std::span<const std::shared_ptr<const SourceSummary>> summaries) {
   for (const std::shared_ptr<const SourceSummary>& summary : summaries) {
     if (!summary || summary->declared_stage.value_or(shader.stage) == shader.stage) continue;
-    return {{Severity::warning, project.manifest, shader.place.line, shader.place.column,
+    return {{Severity::warning, project.file_of(shader.place), shader.place.line, shader.place.column,
              fmt::format(
                  "{} is baked as {}, but its #pragma shader_stage says {}; change its 'stage', or the pragma",
                  shader.name, name_of(shader.stage), name_of(*summary->declared_stage))}};
@@ -107,7 +108,7 @@ std::vector<Problem> find_source_warnings(const config::Project& project, const 
   Uses uses;
   // A profile or a backend may leave out the permutations that read an axis, and an error may come before the
   // reading.
-  bool seen_all = project.profile.empty() && !shader.is_narrowed_by_backend && !summaries.empty();
+  bool seen_all = !project.is_narrowed && !shader.is_narrowed_by_backend && !summaries.empty();
   for (size_t at = 0; at < summaries.size(); ++at) {
     const std::shared_ptr<const SourceSummary>& summary = summaries[at];
     seen_all = seen_all && summary && !has_errors(summary->diagnostics);
@@ -126,8 +127,8 @@ std::vector<Problem> find_source_warnings(const config::Project& project, const 
   for (uint32_t at = 0; at < shader.axes.size(); ++at) {
     const config::Axis& axis = shader.axes[at];
     const auto warn = [&](std::string message) {
-      warnings.push_back(
-          {{Severity::warning, project.manifest, axis.place.line, axis.place.column, std::move(message)}});
+      warnings.push_back({{Severity::warning, project.file_of(axis.place), axis.place.line, axis.place.column,
+                           std::move(message)}});
     };
     if (seen_all && !is_used_by_rules(shader, at) && !chooses_partners(project, shader, axis)) {
       if (!is_read(axis, uses)) {

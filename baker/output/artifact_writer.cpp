@@ -2,7 +2,7 @@
 
 #include <ranges>
 
-#include "baker/output/index.hpp"
+#include "baker/output/output_names.hpp"
 
 namespace baker::output {
 
@@ -33,13 +33,14 @@ ArtifactWriter::ArtifactWriter(const Path& folder, const config::Project& projec
   for (const auto& [shader, permutations] : selections) {
     before_.push_back(record.find(shader->id()));
     files_.emplace_back(permutations.size());
-    has_new_folder_.push_back(type_of(folder / shader->id()) == FileType::missing);
+    has_new_folder_.push_back(!has_output_pattern(*shader) &&
+                              type_of(folder / shader->id()) == FileType::missing);
   }
 }
 
 Path ArtifactWriter::path_of(engine::Position position, std::string_view format) const {
   const auto& [shader, permutations] = selections_[position.selection];
-  return folder_ / output_path(shader->id(), permutations[position.permutation].index, format);
+  return output_path(*shader, permutations[position.permutation], format);
 }
 
 void ArtifactWriter::planned(size_t /*selection*/, const engine::Dependencies& dependencies) {
@@ -52,17 +53,19 @@ bool ArtifactWriter::wants(engine::Position position, const ArtifactRef& artifac
   const uint64_t index = selections_[position.selection].permutations[position.permutation].index;
   const PermutationRecord* before = shader != nullptr ? shader->find(index) : nullptr;
   const OutputFile* known = before != nullptr ? find_artifact(before->files, artifact.format) : nullptr;
-  const bool is_known = known != nullptr && known->state.content == artifact.content;
+  Path relative = path_of(position, artifact.format);
+  const bool is_known =
+      known != nullptr && known->path == relative && known->state.content == artifact.content;
   engine::FileState state = is_known ? known->state : with_content(artifact.content);
 
-  const Path path = path_of(position, artifact.format);
+  const Path path = folder_ / relative;
   std::vector<OutputFile>& files = files_[position.selection][position.permutation];
   std::erase_if(files, [&](const OutputFile& each) { return each.format == artifact.format; });
   // An input that happens to have the right bytes must not become an output, which a later bake may remove.
   if (has_new_folder_[position.selection] || !engine::is_unchanged(path, engine::FileUse::content, state) ||
       (!is_known && !guard_.check(path, nullptr, Link::replace)))
     return true;
-  files.push_back({artifact.format, state});
+  files.push_back({artifact.format, std::move(relative), state});
   return false;
 }
 
@@ -72,7 +75,8 @@ void ArtifactWriter::finished(engine::Position position, const engine::Outcome& 
   // The code comes last, so whoever waits for it to change finds its reflection in place.
   for (const Artifact& each : wanted | std::views::reverse) {
     if (!writes(each.format) || find_artifact(files, each.format) != nullptr) continue;
-    const Path path = path_of(position, each.format);
+    Path relative = path_of(position, each.format);
+    const Path path = folder_ / relative;
     const Result<void> allowed =
         has_new_folder_[position.selection] ? Result<void>() : guard_.check(path, nullptr, Link::replace);
     if (!allowed) {
@@ -85,7 +89,7 @@ void ArtifactWriter::finished(engine::Position position, const engine::Outcome& 
       note_error(written.error(), DiagnosticKind::environment);
       continue;
     }
-    files.push_back({each.format, *written});
+    files.push_back({each.format, std::move(relative), *written});
     has_written_ = true;
     if (is_code(each.format)) ++binaries_written_;
   }

@@ -41,6 +41,7 @@ class ArtifactWriter : public engine::Observer {
   const std::optional<Diagnostic>& first_error() const { return first_error_; }
 
  private:
+  /// Relative to the output folder.
   Path path_of(engine::Position position, std::string_view format) const;
   void note_error(const Error& error, DiagnosticKind kind);
 

@@ -11,6 +11,7 @@ namespace baker::output {
 /// One artifact of a permutation, as a file in the output folder.
 struct OutputFile {
   std::string format;
+  Path path;  ///< Relative to the output folder.
   engine::FileState state;
 };
 

@@ -81,15 +81,13 @@ Result<std::string> pack_of_folder(const config::Project& project, std::span<con
   std::unordered_map<Hash, Path> files;
   for (const config::Shader& shader : project.shaders) {
     if (!backends.empty() && std::ranges::count(backends, shader.backend) == 0) continue;
-    const std::string id = shader.id();
     PackShader& packed = shaders.emplace_back(PackShader{.shader = &shader, .backend = shader.backend});
-    for (const auto& [number, artifacts] : index.at(id).permutations) {
-      packed.permutations.push_back({number, artifacts});
+    for (const auto& [number, artifacts] : index.at(shader.id()).permutations) {
+      packed.permutations.push_back({number, {artifacts.begin(), artifacts.end()}});
       // A pack is shipped, and a PDB holds the source.
       std::erase_if(packed.permutations.back().artifacts,
                     [](const ArtifactRef& each) { return each.format == pdb_format; });
-      for (const ArtifactRef& each : artifacts)
-        files.try_emplace(each.content, folder / output_path(id, number, each.format));
+      for (const IndexFile& each : artifacts) files.try_emplace(each.content, folder / each.path);
     }
   }
   const auto read = [&](const Hash& content) { return read_file(files.at(content)); };

@@ -1,8 +1,9 @@
 #include "baker/output/cleanup.hpp"
 
-#include "baker/engine/requests.hpp"
-#include "baker/engine/steps.hpp"
+#include <ranges>
+
 #include "baker/output/artifact_writer.hpp"
+#include "baker/output/output_names.hpp"
 #include "support/text.hpp"
 
 namespace baker::output {
@@ -11,13 +12,13 @@ Cleanup::Cleanup(const Path& folder, WriteGuard& guard, const Index& index, cons
     : folder_(folder), guard_(guard) {
   for (const auto& [name, shader] : index) {
     for (const auto& [number, artifacts] : shader.permutations) {
-      for (const ArtifactRef& each : artifacts) owned_.push_back({name, number, each});
+      for (const IndexFile& each : artifacts) owned_.push_back({name, each.path, each.content});
     }
   }
   for (const ShaderRecord& shader : record.shaders) {
     for (const PermutationRecord& permutation : shader.permutations) {
       for (const OutputFile& each : permutation.files)
-        owned_.push_back({shader.name, permutation.index, {each.format, each.state.content}});
+        owned_.push_back({shader.name, each.path, each.state.content});
     }
   }
 }
@@ -26,42 +27,37 @@ void Cleanup::remove_failed(const engine::Selection& selection, const ShaderReco
   for (size_t at = 0; at < record.permutations.size(); ++at) {
     const PermutationRecord& each = record.permutations[at];
     if (each.origin != engine::Origin::failed || !each.files.empty()) continue;
-    const CompileOptions options =
-        engine::compile_options(*selection.shader, *selection.permutations[at].options);
-    remove(output_path(record.name, each.index, engine::code_format(options)));
+    remove(code_path(*selection.shader, selection.permutations[at]));
   }
 }
 
-/// On a disk that ignores letter case, a shader whose name has changed only in case still has its old folder.
-/// This gives that folder the new name. It returns the new name, or else the old one.
-std::string Cleanup::follow_change_of_case(const std::string& name, const Index& index) const {
-  const std::optional<FileStamp> old_folder =
-      index.contains(name) ? std::nullopt : stamp_of_folder(folder_ / name);
-  if (!old_folder) return name;
-  for (const auto& [other, shader] : index) {
-    if (without_case(name) != without_case(other) || stamp_of_folder(folder_ / other) != old_folder) continue;
-    for (Path from = name, to = other; from != to; from = from.parent(), to = to.parent())
+/// On a disk that ignores letter case, a path that has changed only in case still leads to the same file. If
+/// so, this gives the file and its folders their new names, and returns true.
+bool Cleanup::follow_change_of_case(const Path& old_path,
+                                    const std::multimap<std::string, Path>& by_folded_path) const {
+  const auto [first, last] = by_folded_path.equal_range(without_case(old_path.string()));
+  for (const auto& [folded, path] : std::ranges::subrange(first, last)) {
+    const std::optional<FileId> file = id_of(folder_ / old_path);
+    if (!file || id_of(folder_ / path) != file) continue;
+    for (Path from = old_path, to = path; from != to; from = from.parent(), to = to.parent())
       std::ignore = rename_file(folder_ / from, folder_ / from.parent() / to.filename());
-    return other;
+    return true;
   }
-  return name;
+  return false;
 }
 
 void Cleanup::remove_stale(const Index& index, const Coverage& coverage) {
-  std::map<std::string, std::string> names_now;
-  for (const auto& [old_name, number, artifact] : owned_) {
-    if (!names_now.contains(old_name)) names_now[old_name] = follow_change_of_case(old_name, index);
-    const std::string& name = names_now[old_name];
-    const auto shader = index.find(name);
-    if (shader == index.end() && !coverage.includes(name)) continue;
-    const Path relative = output_path(name, number, artifact.format);
-    if (shader != index.end() && shader->second.permutations.contains(number) &&
-        std::ranges::any_of(shader->second.permutations.at(number), [&](const ArtifactRef& each) {
-          return each.format == artifact.format || output_path(name, number, each.format) == relative;
-        }))
-      continue;
-    engine::FileState as_written = with_content(artifact.content);
-    if (engine::is_unchanged(folder_ / relative, engine::FileUse::content, as_written)) remove(relative);
+  const std::unordered_set<Path> current = paths_in(index);
+  std::erase_if(owned_, [&](const OwnedFile& each) {
+    return current.contains(each.path) || (!index.contains(each.shader) && !coverage.includes(each.shader));
+  });
+  if (owned_.empty()) return;
+  std::multimap<std::string, Path> by_folded_path;
+  for (const Path& path : current) by_folded_path.emplace(without_case(path.string()), path);
+  for (const auto& [shader, path, content] : owned_) {
+    if (follow_change_of_case(path, by_folded_path)) continue;
+    engine::FileState as_written = with_content(content);
+    if (engine::is_unchanged(folder_ / path, engine::FileUse::content, as_written)) remove(path);
   }
 }
 

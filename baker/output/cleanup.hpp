@@ -26,11 +26,12 @@ class Cleanup {
  private:
   struct OwnedFile {
     std::string shader;
-    uint64_t index = 0;
-    ArtifactRef artifact;
+    Path path;
+    Hash content;
   };
 
-  std::string follow_change_of_case(const std::string& name, const Index& index) const;
+  bool follow_change_of_case(const Path& old_path,
+                             const std::multimap<std::string, Path>& by_folded_path) const;
   void remove(const Path& relative);
 
   const Path& folder_;

@@ -2,6 +2,7 @@
 
 #include "baker/engine/groups.hpp"
 #include "baker/output/cleanup.hpp"
+#include "baker/output/output_names.hpp"
 #include "baker/output/shader_record.hpp"
 #include "support/text.hpp"
 
@@ -69,6 +70,18 @@ Result<void> check_names_differ_on_disk(const Path& folder, const config::Projec
   return {};
 }
 
+/// After a change of `output`, a shader that was not baked may still list a file that another now has.
+void forget_replaced_files(Index& others, const Index& baked) {
+  if (others.empty()) return;
+  const std::unordered_set<Path> taken = paths_in(baked);
+  for (auto& [id, shader] : others) {
+    std::erase_if(shader.permutations, [&](const auto& each) {
+      return std::ranges::any_of(each.second,
+                                 [&](const IndexFile& file) { return taken.contains(file.path); });
+    });
+  }
+}
+
 }  // namespace
 
 Folder::Folder(FolderRequest request, cache::Cache* cache, WriteGuard& guard)
@@ -106,7 +119,11 @@ Result<FolderReport> Folder::bake(engine::Engine& engine, const config::Project&
                                   const std::vector<Selection>& shaders, engine::Control control) {
   if (const Result<void> made = make_folders(request_.folder); !made) return failure_of(made);
   if (const Result<void> opened = lock(); !opened) return failure_of(opened);
+  // The record of such a project never matches in `report_if_current`, which has seen only the manifest.
+  if (const std::optional<Hash> rest = project.fingerprint())
+    request_.hash = hash_bytes(serialize(request_.hash, *rest));
   record_.manifest_warnings = std::move(manifest_warnings);
+  for (const config::InputFile& each : project.inputs) guard_.protect(each.path, input_role);
   for (const config::Shader& shader : project.shaders) {
     guard_.protect(project.resolve(shader.source), input_role);
     if (const ShaderRecord* known = record_.find(shader.id()))
@@ -148,7 +165,9 @@ Result<void> Folder::update(engine::Engine& engine, const config::Project& proje
   const Coverage coverage(project, shaders);
   Index others = coverage.is_whole() ? Index() : *before;
   std::erase_if(others, [&](const auto& each) { return coverage.includes(each.first); });
-  const Index after = index_of(project, shaders, std::move(others));
+  Index after = index_of(project, shaders);
+  forget_replaced_files(others, after);
+  after.merge(others);
   has_outdated_code_ = has_outdated_code(*before, after);
   for (const Selection& each : outdated) cleanup.remove_failed(each, *record_.find(each.shader->id()));
   cleanup.remove_stale(after, coverage);
@@ -178,7 +197,7 @@ void Folder::bake_shaders(engine::Engine& engine, const config::Project& project
                           const std::vector<Selection>& outdated, engine::Control control,
                           const Index& before) {
   remove_abandoned_files(request_.folder);
-  for (const Selection& each : outdated) remove_abandoned_files(request_.folder / each.shader->id());
+  for (const Path& each : output_folders(outdated)) remove_abandoned_files(request_.folder / each);
   ArtifactWriter writer(request_.folder, project, outdated, record_, guard_, request_.writes_reflections);
   control.observers.push_back(&writer);
   engine::Report baked = engine.bake(project, outdated, control);
@@ -205,10 +224,11 @@ void Folder::bake_shaders(engine::Engine& engine, const config::Project& project
   for (ShaderRecord& each : records) record_.find_or_add(each.name) = std::move(each);
 }
 
-Index Folder::index_of(const config::Project& project, const std::vector<Selection>& shaders, Index others) {
+Index Folder::index_of(const config::Project& project, const std::vector<Selection>& shaders) {
+  Index index;
   for (const Selection& each : shaders)
-    others[each.shader->id()] = index_entry(project, *each.shader, *record_.find(each.shader->id()));
-  return others;
+    index[each.shader->id()] = index_entry(project, *each.shader, *record_.find(each.shader->id()));
+  return index;
 }
 
 void Folder::update_group_problems(engine::Engine& engine, const config::Project& project,

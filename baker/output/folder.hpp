@@ -56,8 +56,7 @@ class Folder {
   void bake_shaders(engine::Engine& engine, const config::Project& project,
                     const std::vector<engine::Selection>& outdated, engine::Control control,
                     const Index& before);
-  Index index_of(const config::Project& project, const std::vector<engine::Selection>& shaders,
-                 Index others = {});
+  Index index_of(const config::Project& project, const std::vector<engine::Selection>& shaders);
   void update_group_problems(engine::Engine& engine, const config::Project& project,
                              const std::vector<engine::Selection>& shaders);
   bool are_bundles_current();
@@ -67,7 +66,7 @@ class Folder {
   void add_to_report(const ShaderRecord& shader, bool skipped);
   FolderReport finish();
 
-  const FolderRequest request_;
+  FolderRequest request_;
   const Path index_path_;
   cache::Cache* const cache_;
   WriteGuard& guard_;

@@ -15,23 +15,31 @@ constexpr const char* side_formats[] = {reflection_format, pdb_format};
 // The library prints each axis and each permutation, and these frame them, one to a line.
 constexpr std::string_view opening = "{\n  \"generator\": \"baker\",\n  \"version\": 1,\n  \"shaders\": {";
 
-void append_permutations(std::string& text, const std::string& name, const IndexShader& shader,
-                         std::string_view item_start) {
+std::string format_by_name(const Path& path) {
+  const std::string extension = path.extension();
+  return extension.empty() ? "" : std::string(format_with_extension(extension.substr(1)));
+}
+
+bool stays_in_folder(const Path& path) {
+  return !path.empty() && path.root().empty() && !('/' + path.string() + '/').contains("/../");
+}
+
+void append_permutations(std::string& text, const IndexShader& shader, std::string_view item_start) {
   Json values = Json::object();  // It is reused, since a shader may have thousands of permutations.
   const char* separator = "";
   for (const auto& [index, artifacts] : shader.permutations) {
     Json item = Json::object();
     item["index"] = index;
-    item["file"] = output_path(name, index, artifacts.front().format);
+    item["file"] = artifacts.front().path;
     item["hash"] = artifacts.front().content;
-    // GLSL ES has the extension of GLSL.
+    // GLSL ES has the extension of GLSL, and the manifest may choose any extension.
     if (const std::string& format = artifacts.front().format;
-        format_with_extension(extension_of(format)) != format)
+        format_by_name(artifacts.front().path) != format)
       item["format"] = format;
     for (const std::string format : side_formats) {
-      const ArtifactRef* artifact = find_artifact(artifacts, format);
+      const IndexFile* artifact = find_artifact(artifacts, format);
       if (artifact == nullptr) continue;
-      item[format] = output_path(name, index, format);
+      item[format] = artifact->path;
       item[format + "_hash"] = artifact->content;
     }
     if (const auto labels = shader.labels.find(index); labels != shader.labels.end())
@@ -55,15 +63,17 @@ Result<IndexShader> parse_shader(const nlohmann::json& entry) {
   }
   for (const nlohmann::json& permutation : entry.at("permutations")) {
     const std::optional<Hash> hash = Hash::from_hex(permutation.at("hash").get<std::string>());
-    const std::string extension = Path(permutation.at("file").get<std::string>()).extension();
-    if (!hash || extension.empty()) return fail("a hash or a file's name is malformed");
+    if (!hash) return fail("a hash is malformed");
+    const Path code = permutation.at("file").get<std::string>();
     const uint64_t index = permutation.at("index");
-    std::vector<ArtifactRef>& artifacts = shader.permutations[index];
-    artifacts = {
-        {permutation.value("format", std::string(format_with_extension(extension.substr(1)))), *hash}};
+    std::vector<IndexFile>& files = shader.permutations[index];
+    files = {{{permutation.value("format", format_by_name(code)), *hash}, code}};
     for (const std::string format : side_formats) {
       if (const std::optional<Hash> content = Hash::from_hex(permutation.value(format + "_hash", "")))
-        artifacts.push_back({format, *content});
+        files.push_back({{format, *content}, permutation.at(format).get<std::string>()});
+    }
+    for (const IndexFile& each : files) {
+      if (!stays_in_folder(each.path)) return fail("it names the file {}", each.path);
     }
     if (permutation.contains("labels")) shader.labels[index] = permutation.at("labels");
   }
@@ -73,8 +83,7 @@ Result<IndexShader> parse_shader(const nlohmann::json& entry) {
 Result<void> parse_shaders(const nlohmann::json& shaders, const config::Backend& backend, Index& index) {
   for (const auto& [name, entry] : shaders.items()) {
     const std::string id = backend.name.empty() ? name : backend.name + '/' + name;
-    if (name.empty() || Path(id).is_absolute() || ('/' + id + '/').contains("/../"))
-      return fail("it names the shader {}", id);
+    if (name.empty() || !stays_in_folder(id)) return fail("it names the shader {}", id);
     Result<IndexShader> shader = parse_shader(entry);
     if (!shader) return failure_of(shader);
     shader->backend = backend;
@@ -98,7 +107,7 @@ void append_shaders(std::string& text, const Index& index, const std::string& ba
       text += json_line({{"name", axis.name}, {"values", axis.values}, {"default", axis.default_value}});
     }
     text += fmt::format("{}],{}  \"permutations\": [", shader.axes.empty() ? "" : line + "  ", line);
-    append_permutations(text, id, shader, item_start);
+    append_permutations(text, shader, item_start);
     text += fmt::format("{0}  ]{0}}}", line);
   }
 }
@@ -132,12 +141,14 @@ std::vector<IndexAxis> index_axes(const config::Shader& shader) {
   return axes;
 }
 
-std::string output_name(uint64_t index, std::string_view format) {
-  return fmt::format("{}.{}", index, extension_of(format));
-}
-
-Path output_path(std::string_view shader, uint64_t index, std::string_view format) {
-  return Path(shader) / output_name(index, format);
+std::unordered_set<Path> paths_in(const Index& index) {
+  std::unordered_set<Path> paths;
+  for (const auto& [id, shader] : index) {
+    for (const auto& [number, files] : shader.permutations) {
+      for (const IndexFile& each : files) paths.insert(each.path);
+    }
+  }
+  return paths;
 }
 
 std::string print_index(const Index& index) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <unordered_set>
 
 #include "config/project.hpp"
 #include "support/artifact.hpp"
@@ -19,10 +20,14 @@ struct IndexAxis {
   bool operator==(const IndexAxis&) const = default;
 };
 
+struct IndexFile : ArtifactRef {
+  Path path;  ///< Relative to the output folder.
+};
+
 struct IndexShader {
   std::string stage;
   std::vector<IndexAxis> axes;
-  std::map<uint64_t, std::vector<ArtifactRef>> permutations;  ///< The artifacts that have a file.
+  std::map<uint64_t, std::vector<IndexFile>> permutations;  ///< The code's file comes first.
   std::map<uint64_t, std::vector<std::string>> labels;
   config::Backend backend;  ///< Its name is empty in a project without backends.
 };
@@ -32,10 +37,8 @@ using Index = std::map<std::string, IndexShader>;
 
 std::vector<IndexAxis> index_axes(const config::Shader& shader);
 
-/// The name of an artifact's file in its shader's folder.
-std::string output_name(uint64_t index, std::string_view format);
-/// The file of an artifact, relative to the output folder. `shader` is an `id`.
-Path output_path(std::string_view shader, uint64_t index, std::string_view format);
+/// The paths of all its files.
+std::unordered_set<Path> paths_in(const Index& index);
 
 std::string print_index(const Index& index);
 

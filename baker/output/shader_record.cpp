@@ -82,9 +82,9 @@ IndexShader index_entry(const config::Project& project, const config::Shader& sh
   if (!shader.backend.empty()) entry.backend = *project.find_backend(shader.backend).value();
   for (const PermutationRecord& each : record.permutations) {
     if (each.files.empty()) continue;
-    std::vector<ArtifactRef>& artifacts =
+    std::vector<IndexFile>& files =
         entry.permutations.try_emplace(entry.permutations.end(), each.index)->second;
-    for (const OutputFile& file : each.files) artifacts.push_back({file.format, file.state.content});
+    for (const OutputFile& file : each.files) files.push_back({{file.format, file.state.content}, file.path});
   }
   return entry;
 }

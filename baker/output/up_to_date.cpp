@@ -1,6 +1,5 @@
 #include "baker/output/up_to_date.hpp"
 
-#include "baker/output/index.hpp"
 #include "support/parallel.hpp"
 #include "support/system.hpp"
 
@@ -11,6 +10,11 @@ constexpr size_t permutations_in_part = 128;
 /// Fewer are checked sooner than a thread starts.
 constexpr size_t permutations_for_thread = 600;
 
+/// The path up to and including its last slash.
+std::string_view folder_part(const Path& path) {
+  return std::string_view(path.string()).substr(0, path.string().rfind('/') + 1);
+}
+
 }  // namespace
 
 void UpToDateCheck::distrust_if_program_changed(BakeRecord& record) {
@@ -20,21 +24,15 @@ void UpToDateCheck::distrust_if_program_changed(BakeRecord& record) {
 }
 
 bool UpToDateCheck::are_current(std::span<ShaderRecord> shaders) {
-  struct Part {
-    Path folder;
-    std::shared_ptr<const ListedStamps> listed;
-    std::span<PermutationRecord> permutations;
-  };
-  std::vector<Part> parts;
+  std::vector<std::span<PermutationRecord>> parts;
   size_t count = 0;
   for (ShaderRecord& shader : shaders) {
     if (shader.request != request_ || !inputs_.is_current(shader.inputs.dependencies)) return false;
     if (inputs_.renew_stamps(shader.inputs.dependencies)) has_renewed_stamps_ = true;
-    const Path folder = folder_ / shader.name;
-    const auto listed = std::make_shared<const ListedStamps>(folder);
+    list_folders_of(shader);
     const std::span all = shader.permutations;
     for (size_t at = 0; at < all.size(); at += permutations_in_part)
-      parts.push_back({folder, listed, all.subspan(at, std::min(permutations_in_part, all.size() - at))});
+      parts.push_back(all.subspan(at, std::min(permutations_in_part, all.size() - at)));
     count += all.size();
   }
   // Asking the system about each output takes most of the time of a bake that has nothing to do.
@@ -42,20 +40,29 @@ bool UpToDateCheck::are_current(std::span<ShaderRecord> shaders) {
   const auto threads =
       static_cast<unsigned>(std::min<size_t>(count / permutations_for_thread + 1, core_count()));
   parallel_for(parts.size(), threads, [&](size_t at) {
-    const auto& [folder, listed, permutations] = parts[at];
-    for (PermutationRecord& each : permutations) {
-      if (are_all_intact && !has_its_files(each, folder, *listed)) are_all_intact = false;
+    for (PermutationRecord& each : parts[at]) {
+      if (are_all_intact && !has_its_files(each)) are_all_intact = false;
     }
   });
   return are_all_intact;
 }
 
-bool UpToDateCheck::has_its_files(PermutationRecord& permutation, const Path& folder,
-                                  const ListedStamps& listed) {
+void UpToDateCheck::list_folders_of(const ShaderRecord& shader) {
+  for (const PermutationRecord& permutation : shader.permutations) {
+    for (const OutputFile& file : permutation.files) {
+      const std::string_view folder = folder_part(file.path);
+      if (!listings_.contains(folder)) listings_.try_emplace(std::string(folder), folder_ / folder);
+    }
+  }
+}
+
+bool UpToDateCheck::has_its_files(PermutationRecord& permutation) {
   return permutation.is_complete && std::ranges::all_of(permutation.files, [&](OutputFile& file) {
-           const std::string name = output_name(permutation.index, file.format);
-           return (file.state.stamp && listed.confirms(name, *file.state.stamp)) ||
-                  is_intact(folder / name, file.state);
+           const std::string_view folder = folder_part(file.path);
+           const ListedStamps& listed = listings_.find(folder)->second;
+           return (file.state.stamp &&
+                   listed.confirms(file.path.string().substr(folder.size()), *file.state.stamp)) ||
+                  is_intact(folder_ / file.path, file.state);
          });
 }
 

@@ -11,7 +11,7 @@ namespace baker::output {
 /// Files that had to be read get new stamps in the record, so that the next bake need not read them.
 class UpToDateCheck {
  public:
-  /// `request` is this bake's, and `root` is the manifest's folder.
+  /// `request` is this bake's, and must outlive the object. `root` is the manifest's folder.
   UpToDateCheck(const Hash& request, Path root, Path folder)
       : request_(request), folder_(std::move(folder)), inputs_(std::move(root)) {}
 
@@ -29,11 +29,14 @@ class UpToDateCheck {
   bool has_renewed_stamps() const { return has_renewed_stamps_; }
 
  private:
-  bool has_its_files(PermutationRecord& permutation, const Path& folder, const ListedStamps& listed);
+  void list_folders_of(const ShaderRecord& shader);
+  bool has_its_files(PermutationRecord& permutation);
 
-  const Hash request_;
+  const Hash& request_;
   const Path folder_;
   engine::DependencyChecker inputs_;
+  /// Each folder is listed once, since many shaders may share it. So check all shaders before writing any.
+  std::map<std::string, ListedStamps, std::less<>> listings_;
   std::atomic<bool> has_renewed_stamps_ = false;
 };
 
