@@ -67,7 +67,8 @@ Result<void> check(const BakeFlags& flags, output::WriteGuard& guard) {
   if (flags.folder.empty()) return fail("the name of the output folder is empty");
   if (!bundles.empty() && (!flags.names.empty() || flags.shard))
     return fail(
-        "--pack, --embed and --header cover all shaders, so they cannot go with a shader's name or --shard");
+        "--pack, --embed, --header and --structs cover all shaders, so they cannot go with a shader's name "
+        "or --shard");
   if (Result<void> claimed = claim_outputs(flags, guard); !claimed) return claimed;
   if (bundles.compress && bundles.pack.empty() && bundles.embed.empty())
     return fail("--compress needs --pack or --embed");
@@ -142,8 +143,9 @@ Baked bake(const BakeFlags& flags, const farm::FarmOptions* farm, Storage& stora
     print_diagnostics(flags, manifest.diagnostics);
     return std::unexpected(exit_usage);
   }
-  // Only a cache keeps the reflections that groups are checked by, and a farm's results between its passes.
-  if (!manifest.project->groups.empty() || farm != nullptr) storage.need_cache();
+  // Only a cache keeps the reflections for groups and structs, and a farm's results between its passes.
+  if (!manifest.project->groups.empty() || !flags.bundles.structs.empty() || farm != nullptr)
+    storage.need_cache();
   return bake_project(flags, farm, engine_options(flags, storage, trace), folder, std::move(manifest));
 }
 
@@ -183,20 +185,28 @@ void print_summary(const output::FolderReport& baked, const cache::SharingCounts
 }  // namespace
 
 BakeFlags::BakeFlags(Arguments& arguments) : CommonFlags(arguments), sharing(arguments) {
-  arguments.positionals("NAME", names, "The shaders to bake (default: all)");
+  arguments.positionals("NAME", names, "Bake these shaders. The default is all of them.");
   declare_backends(arguments, bundles.backends);
   arguments.option("-o,--output", "DIR", folder,
-                   "Write DIR/[<backend>/]<name>/<index>.<ext> and DIR/index.json", Need::required);
-  arguments.option("--trace", "FILE", trace, "Write a timeline that Perfetto opens");
-  arguments.flag("--reflection", reflection, "Also write DIR/<name>/<index>.json, and put it in the pack");
-  arguments.option("--pack", "FILE", bundles.pack,
-                   "Also write all binaries as one file; {backend} in its name gives one for each");
-  arguments.option("--embed", "FILE", bundles.embed, "Also write the pack as C or C++ source");
-  arguments.flag("--compress", bundles.compress, "Compress the pack");
-  arguments.repeated("--header", "FILE", bundles.headers,
-                     "Also write typed keys: C for .h, and C++ otherwise");
+                   "Write the binaries and index.json to this folder. Unless the manifest has an 'output', "
+                   "each is DIR/[<backend>/]<name>/<index>.<ext>.",
+                   Need::required);
+  arguments.option("--trace", "FILE", trace, "Write a timeline of the bake, which Perfetto opens.");
+  arguments.flag("--reflection", reflection,
+                 "Also write each permutation's reflection as JSON, beside its binary and in the pack.");
+  arguments.option(
+      "--pack", "FILE", bundles.pack,
+      "Also write all binaries as one file. With {backend} in its name, each backend gets its own.");
+  arguments.option("--embed", "FILE", bundles.embed, "Also write the pack as C or C++ source.");
+  arguments.flag("--compress", bundles.compress, "Compress the pack. By default it is not compressed.");
+  arguments.repeated(
+      "--header", "FILE", bundles.headers,
+      "Also write a header with a typed key for each shader. It is C if FILE ends in .h, and otherwise C++.");
+  arguments.repeated("--structs", "FILE", bundles.structs,
+                     "Also write a header with a struct for each uniform block and push-constant block. It "
+                     "is C if FILE ends in .h, and otherwise C++.");
   arguments.option("--namespace", "NAME", bundles.name,
-                   "What names in generated code start with (default: shaders)");
+                   "Use this namespace, or in C this prefix, in generated code. The default is shaders.");
 }
 
 int bake_and_report(const BakeFlags& flags, const farm::FarmOptions* farm) {

@@ -4,10 +4,10 @@
 #include <map>
 #include <set>
 
+#include "baker/engine/load_reflection.hpp"
 #include "baker/engine/unreal.hpp"
 #include "compiler/reflect/compare_gl_stages.hpp"
 #include "compiler/reflect/compare_stages.hpp"
-#include "compiler/reflect/reflection_json.hpp"
 
 namespace baker::engine {
 namespace {
@@ -78,12 +78,8 @@ class GroupChecker {
                                const Hash& hash) {
     const auto [known, is_new] = reflections_.try_emplace(hash);
     if (is_new) {
-      std::optional<std::string> json = engine_.store().read(hash);
-      if (!json) {
-        const Single again = engine_.bake_one(project_, *selection.shader, permutation);
-        if (const Artifact* found = find_artifact(again.artifacts, reflection_format)) json = found->bytes;
-      }
-      known->second = parse_reflection(json.value_or("")).value_or(Reflection{.incomplete = true});
+      known->second = load_reflection(engine_, project_, *selection.shader, permutation, hash)
+                          .value_or(Reflection{.incomplete = true});
     }
     return known->second;
   }

@@ -6,6 +6,7 @@
 #include "baker/output/artifact_writer.hpp"
 #include "baker/output/headers.hpp"
 #include "baker/output/pack.hpp"
+#include "baker/output/struct_header.hpp"
 
 namespace baker::output {
 namespace {
@@ -123,9 +124,16 @@ Result<std::vector<Bundle>> make_headers(const BundleRequest& request, const con
   return headers;
 }
 
+Bundle make_struct_header(const std::string& path, const std::string& name,
+                          std::span<const ReflectedPermutations> reflections) {
+  return {path, &header_kind,
+          struct_header(reflections, name, path.ends_with(".h") ? HeaderLanguage::c : HeaderLanguage::cpp)};
+}
+
 Result<std::vector<engine::FileDependency>> write_all(std::span<const Bundle> headers,
-                                                      std::span<const Bundle> packs, WriteGuard& guard) {
-  const std::span<const Bundle> all[] = {headers, packs};
+                                                      std::span<const Bundle> from_shaders,
+                                                      WriteGuard& guard) {
+  const std::span<const Bundle> all[] = {headers, from_shaders};
   for (const Bundle& each : all | std::views::join) {
     if (const Result<void> allowed = guard.check(each.path, each.kind); !allowed) return failure_of(allowed);
   }
@@ -139,7 +147,7 @@ Result<std::vector<engine::FileDependency>> write_all(std::span<const Bundle> he
 }
 
 /// For a symbolic link, this removes the target and keeps the link.
-void remove_pack(const Path& path, const FileKind& kind, WriteGuard& guard) {
+void remove_bundle(const Path& path, const FileKind& kind, WriteGuard& guard) {
   if (is_regular_file(path) && stamp_of(path).value_or(FileStamp{}).size != 0 && guard.check(path, &kind))
     std::ignore = remove_file(canonical_path(path));
 }
@@ -148,6 +156,7 @@ void remove_pack(const Path& path, const FileKind& kind, WriteGuard& guard) {
 
 std::vector<Path> BundleRequest::paths() const {
   std::vector<Path> all(headers.begin(), headers.end());
+  all.insert(all.end(), structs.begin(), structs.end());
   if (!pack.empty()) all.emplace_back(pack);
   if (!embed.empty()) all.emplace_back(embed);
   return all;
@@ -155,25 +164,43 @@ std::vector<Path> BundleRequest::paths() const {
 
 Result<std::vector<engine::FileDependency>> write_bundles(const BundleRequest& request,
                                                           const config::Project& project, const Index& index,
-                                                          const Path& folder, WriteGuard& guard) {
+                                                          const Path& folder,
+                                                          std::span<const ReflectedPermutations> reflections,
+                                                          WriteGuard& guard) {
   const Result<std::vector<Bundle>> headers = make_headers(request, project);
-  const Result<std::vector<Bundle>> packs =
+  Result<std::vector<Bundle>> from_shaders =
       headers ? make_packs(request, project, index, folder) : failure_of(headers);
-  if (!packs) {
+  if (!from_shaders) {
     remove_packs(request, project, guard);
-    return failure_of(packs);
+    remove_struct_headers(request, guard);
+    return failure_of(from_shaders);
   }
-  Result<std::vector<engine::FileDependency>> written = write_all(*headers, *packs, guard);
+  for (const std::string& path : request.structs)
+    from_shaders->push_back(make_struct_header(path, request.name, reflections));
+  Result<std::vector<engine::FileDependency>> written = write_all(*headers, *from_shaders, guard);
   if (written) return written;
-  for (const auto& [path, kind, bytes] : *packs) {
+  for (const auto& [path, kind, bytes] : *from_shaders) {
     engine::FileState right = with_content(hash_bytes(bytes));
-    if (!engine::is_unchanged(path, engine::FileUse::content, right)) remove_pack(path, *kind, guard);
+    if (!engine::is_unchanged(path, engine::FileUse::content, right)) remove_bundle(path, *kind, guard);
   }
   return written;
 }
 
+Result<void> write_key_headers(const BundleRequest& request, const config::Project& project,
+                               WriteGuard& guard) {
+  const Result<std::vector<Bundle>> headers = make_headers(request, project);
+  if (!headers) return failure_of(headers);
+  const Result<std::vector<engine::FileDependency>> written = write_all(*headers, {}, guard);
+  if (!written) return failure_of(written);
+  return {};
+}
+
+void remove_struct_headers(const BundleRequest& request, WriteGuard& guard) {
+  for (const std::string& path : request.structs) remove_bundle(path, header_kind, guard);
+}
+
 void remove_packs(const BundleRequest& request, const config::Project& project, WriteGuard& guard) {
-  for (const PackFile& each : pack_files(request, project)) remove_pack(each.path, *each.kind, guard);
+  for (const PackFile& each : pack_files(request, project)) remove_bundle(each.path, *each.kind, guard);
 }
 
 }  // namespace baker::output

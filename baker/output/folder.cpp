@@ -3,6 +3,7 @@
 #include "baker/engine/groups.hpp"
 #include "baker/output/cleanup.hpp"
 #include "baker/output/output_names.hpp"
+#include "baker/output/recorded_reflections.hpp"
 #include "baker/output/shader_record.hpp"
 #include "support/text.hpp"
 
@@ -147,7 +148,7 @@ Result<FolderReport> Folder::bake(engine::Engine& engine, const config::Project&
   }
   for (const auto& [name, is_skipped] : skipped) add_to_report(*record_.find(name), is_skipped);
   update_group_problems(engine, project, shaders);
-  update_bundles(project, shaders);
+  update_bundles(engine, project, shaders);
   return finish();
 }
 
@@ -251,7 +252,8 @@ bool Folder::are_bundles_current() {
          (record_.bundled_for == bundles_hash() && check_.are_intact(record_.bundles));
 }
 
-void Folder::update_bundles(const config::Project& project, const std::vector<Selection>& shaders) {
+void Folder::update_bundles(engine::Engine& engine, const config::Project& project,
+                            const std::vector<Selection>& shaders) {
   const bool has_group_errors = engine::has_error(record_.group_problems);
   const bool is_whole = !report_.cancelled && !engine::has_error(report_.problems) && !has_group_errors;
   if (request_.bundles.empty() || (is_whole && are_bundles_current())) return;
@@ -266,10 +268,20 @@ void Folder::update_bundles(const config::Project& project, const std::vector<Se
     const bool has_failed = has_group_errors || std::ranges::any_of(report_.problems, is_shader_error);
     if (has_outdated_code_ || (has_failed && !report_.cancelled))
       remove_packs(request_.bundles, project, guard_);
+    remove_struct_headers(request_.bundles, guard_);
+    if (report_.cancelled) return;
+    if (const Result<void> done = write_key_headers(request_.bundles, project, guard_); !done)
+      report_.problems.push_back({{.message = done.error().message}});
     return;
   }
+  Result<std::vector<ReflectedPermutations>> reflections;
+  if (!request_.bundles.structs.empty())
+    reflections = recorded_reflections(engine, project, shaders, record_);
+  if (!reflections) remove_struct_headers(request_.bundles, guard_);
   Result<std::vector<engine::FileDependency>> written =
-      write_bundles(request_.bundles, project, index_of(project, shaders), request_.folder, guard_);
+      reflections ? write_bundles(request_.bundles, project, index_of(project, shaders), request_.folder,
+                                  *reflections, guard_)
+                  : failure_of(reflections);
   if (!written) return report_.problems.push_back({{.message = written.error().message}});
   record_.bundles = std::move(*written);
   record_.bundled_for = bundles_hash();
@@ -282,7 +294,9 @@ Hash Folder::shaders_hash(const std::vector<Selection>& shaders) const {
 }
 
 Hash Folder::bundles_hash() const {
-  return hash_bytes(serialize(request_.hash, record_.index.content, request_.bundles));
+  // Renaming a member changes a struct header, but no binary, and so not the index.
+  const Hash reflections = request_.bundles.structs.empty() ? Hash{} : reflections_hash(record_);
+  return hash_bytes(serialize(request_.hash, record_.index.content, request_.bundles, reflections));
 }
 
 void Folder::add_to_report(const ShaderRecord& shader, bool skipped) {

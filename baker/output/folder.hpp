@@ -60,7 +60,8 @@ class Folder {
   void update_group_problems(engine::Engine& engine, const config::Project& project,
                              const std::vector<engine::Selection>& shaders);
   bool are_bundles_current();
-  void update_bundles(const config::Project& project, const std::vector<engine::Selection>& shaders);
+  void update_bundles(engine::Engine& engine, const config::Project& project,
+                      const std::vector<engine::Selection>& shaders);
   Hash shaders_hash(const std::vector<engine::Selection>& shaders) const;
   Hash bundles_hash() const;
   void add_to_report(const ShaderRecord& shader, bool skipped);
