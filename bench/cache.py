@@ -19,8 +19,9 @@ FILL = """
 CREATE TEMP TABLE hashes AS
   WITH RECURSIVE numbers(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers LIMIT 1e6)
   SELECT randomblob(16) AS key, randomblob(16) AS hash FROM numbers;
-INSERT INTO entries (key, binary, reflection, warnings, unoptimized, shareable, checksum, last_used)
-  SELECT key, hash, hash, x'', x'', 1, key, 1 FROM hashes;
+INSERT INTO entries (key, warnings, unoptimized, shareable, signer, microseconds, checksum, last_used)
+  SELECT key, x'', x'', 1, x'', 0, key, 1 FROM hashes;
+INSERT INTO artifacts (key, position, format, hash) SELECT key, 0, 'spirv', hash FROM hashes;
 INSERT INTO blobs SELECT hash, 64, 1, zeroblob(64) FROM hashes;
 """
 

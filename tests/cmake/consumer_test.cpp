@@ -79,6 +79,35 @@ TEST_CASE("cmake: an installed package rebuilds what an edit changes, and no mor
   CHECK(consumer.run({"cmake", "--build", "my build"}).status != 0);
 }
 
+TEST_CASE("cmake: clean removes the outputs, and nothing else from a folder of the user's") {
+  const Consumer consumer;
+  const std::string generator = GENERATE("Ninja", "Unix Makefiles", "Ninja Multi-Config");
+  const std::string config = generator.ends_with("Config") ? "/Release" : "";
+  const std::string loose = "my build/loose files" + config;
+  consumer.write("my game/CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.22)
+project(Engine NONE)
+include("${BAKER_SOURCE}/integrations/cmake/ShaderBaker.cmake")
+shaderbaker_add_shaders(own MANIFEST "my shaders/baker.yaml" STRUCTS DEFINES "UNUSED=f(1, 2) + 1" "$<$<CONFIG:Debug>:A>")
+shaderbaker_add_shaders(loose MANIFEST "my shaders/baker.yaml" OUTPUT_DIRECTORY "loose files" PACK REFLECTION)
+)");
+  consumer.write(loose + "/mine.spv", "kept");
+  const Words flags{"-G", generator, "-DBAKER_SOURCE=" + source_path(""), host_baker};
+  consumer.configure(flags);
+  for (const bool configures_again : {false, true}) {
+    consumer.build();
+    CHECK(consumer.exists(loose + "/tint/1.json"));
+    CHECK(consumer.exists("my build/own.generated" + config + "/own_structs.hpp"));
+    if (configures_again) consumer.configure(flags);
+    if (!config.empty()) {
+      consumer.must({"cmake", "--build", "my build", "--config", "Debug", "--target", "clean"});
+      CHECK(consumer.exists(loose + "/tint/1.spv"));
+    }
+    consumer.must({"cmake", "--build", "my build", "--config", "Release", "--target", "clean"});
+    CHECK(consumer.must({"find", loose, "-type", "f"}) == loose + "/mine.spv\n");
+    CHECK_FALSE(consumer.exists("my build/own.baked" + config));
+  }
+}
+
 TEST_CASE("cmake: a target bakes the backends that it names, and its headers name them all") {
   const Consumer consumer;
   const std::string manifest = "my game/my shaders/baker.yaml";

@@ -5,6 +5,7 @@
 
 #include "compiler/option_table.hpp"
 #include "config/manifest.hpp"
+#include "config/permutations.hpp"
 #include "tests/harness/scratch.hpp"
 
 namespace baker::test {
@@ -14,6 +15,15 @@ inline CompileOptions applied(const config::Options& manifest, Language language
   CompileOptions options{.target = manifest.target, .language = language};
   apply_settings(manifest.settings, options);
   return options;
+}
+
+/// The macros of one permutation, as "A=1 B=2".
+inline std::string macros_text(const config::Shader& shader,
+                               std::span<const config::AxisChoice> choices = {}) {
+  std::string text;
+  for (const config::Define& each : config::macros_of(shader, config::select(shader, choices).value()))
+    text += fmt::format("{}{}={}", text.empty() ? "" : " ", each.name, each.value);
+  return text;
 }
 
 /// A folder with the sources a.frag and b.vert, in which to load manifests.

@@ -318,7 +318,7 @@ shaders:
   CHECK(project.shaders[2].axes.empty());
   CHECK(project.globbed_folders == std::vector<Path>{"fx", "fx/old", "."});
   CHECK(folder.messages("shaders: {x: fx/*.vert}") == "1:14: warning: 'fx/*.vert' matches no shader");
-  CHECK(folder.messages("shaders: {x: '*.{vert,frag}'}").ends_with("the wildcards are *, ** and ?"));
+  CHECK(folder.messages("shaders: {x: '[ab].*'}").ends_with("the wildcards are *, **, ? and {a,b}"));
 }
 
 TEST_CASE("starter manifest: lists the shaders, their include folders and the macros that they test") {

@@ -6,7 +6,9 @@ baker_add_tests(daemon SERVICES
     events_test.cpp
     fixtures.cpp
     glslc_service_test.cpp
+    manifest_inputs_test.cpp
     serve_test.cpp
+    usage_test.cpp
   LINUX_SOURCES safety_test.cpp
   LIBRARIES baker_test_daemon nlohmann_json::nlohmann_json
 )
