@@ -5,7 +5,7 @@ baker_add_tests(output
     names_test.cpp
     pack_test.cpp
     usage_test.cpp
-  LINUX_SOURCES header_test.cpp
-  LIBRARIES baker_client baker_output
+  LINUX_SOURCES header_test.cpp structs_test.cpp
+  LIBRARIES baker_client baker_output baker_test_shaders
 )
 add_dependencies(output_tests baker)
