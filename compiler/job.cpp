@@ -5,7 +5,6 @@
 #include "compiler/frontend/front_end.hpp"
 #include "compiler/reflect/reflection_json.hpp"
 #include "compiler/source/predefined.hpp"
-#include "compiler/through_spirv.hpp"
 #include "support/serialize.hpp"
 
 namespace baker {
@@ -33,17 +32,15 @@ JobResult result_of(const CompileJob& job, CompileResult compiled) {
 JobResult run(const CompileJob& job) { return result_of(job, run_compile(job)); }
 
 JobResult run(const TranslateJob& job) {
-  Stopwatch watch;
   auto artifacts = translate(job);
   if (!artifacts) return {.diagnostics = std::move(artifacts.error())};
-  return {.outputs = {JobOutput{std::move(*artifacts)}}, .times = {.back_end = watch.lap()}};
+  return {.outputs = {JobOutput{std::move(*artifacts)}}};
 }
 
 JobResult run(const LinkJob& job) {
-  Stopwatch watch;
   Result<std::vector<Artifact>> artifacts = link(job);
   if (!artifacts) return {.diagnostics = {{.message = artifacts.error().message}}};
-  return {.outputs = {JobOutput{std::move(*artifacts)}}, .times = {.back_end = watch.lap()}};
+  return {.outputs = {JobOutput{std::move(*artifacts)}}};
 }
 
 JobResult run(const MacroProbe& probe) {

@@ -31,7 +31,8 @@ struct JobResult {
   std::vector<glsl::SourceError> native_errors;  ///< As in `CompileResult`.
   /// A compile has one for each specialization, and any other job has one. There is none after an error.
   std::vector<std::expected<JobOutput, Diagnostic>> outputs;
-  CompileTimes times;
+  CompileTimes times;      ///< Wall time, for a trace.
+  double cpu_seconds = 0;  ///< Of the whole job, with external compilers. The worker measures it.
 
   bool fell_back() const;
 };

@@ -26,7 +26,7 @@ struct Outcome {
   Hash key;
   std::vector<Hash> entries;           ///< The cache keys of the results that it took, one for each step.
   std::vector<ArtifactRef> artifacts;  ///< Empty unless it succeeded.
-  float seconds = 0;                   ///< How long its steps took when they ran. Zero if that is unknown.
+  float seconds = 0;                   ///< The CPU time of its steps when they ran. Zero if that is unknown.
   std::shared_ptr<const std::vector<AnnotatedDiagnostic>> messages;  ///< Null when there is none.
   std::string fell_back_on;  ///< The construct that made `auto` leave it to glslang, if there was one.
 

@@ -55,7 +55,7 @@ StepResult ResultStore::add(const StepPlan& plan, const JobResult& job, const Jo
   // It would take the place of what the pinned glslang has made under the same key.
   const bool is_foreign =
       !output.fell_back_on.empty() && compiler_identity().is_portable && !has_pinned_glslang();
-  const double seconds = (job.times.front_end + job.times.back_end) / static_cast<double>(job.outputs.size());
+  const double seconds = job.cpu_seconds / static_cast<double>(job.outputs.size());
   cache::FullEntry full = cache::FullEntry::make(
       plan.keys(has_warnings).result,
       {.warnings = has_remarks ? serialize(remarks) : "",

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "baker/engine/worker_heap.hpp"
+#include "support/cpu_time.hpp"
 #include "support/file_stamp.hpp"
 #include "support/serialize.hpp"
 #include "support/system.hpp"
@@ -23,7 +24,11 @@ std::string work(std::string_view request) {
   use_worker_heap();
   const WorkOrder order = deserialize<WorkOrder>(request).value();
   if (may_load_dxc(order.job)) leave_worker_heap();
-  return serialize(order.has_tables ? run_job(order.job) : run_job_natively(order.job));
+  std::optional<JobResult> result;
+  const double seconds =
+      cpu_seconds_of([&] { result = order.has_tables ? run_job(order.job) : run_job_natively(order.job); });
+  if (result) result->cpu_seconds = seconds;
+  return serialize(result);
 }
 
 WorkerTasks worker_tasks() {

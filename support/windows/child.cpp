@@ -1,6 +1,7 @@
 // A batch file's command line goes through cmd.exe before a program splits it, and that has rules of its own.
 #include "support/windows/child.hpp"
 
+#include <atomic>
 #include <vector>
 
 #include "support/files.hpp"
@@ -9,6 +10,8 @@
 
 namespace baker::win32 {
 namespace {
+
+std::atomic<int64_t> ticks_of_ended = 0;
 
 struct Command {
   std::string program;
@@ -118,9 +121,16 @@ Result<Child> Child::start(std::span<const std::string> words, const ChildSettin
 DWORD Child::end() {
   ::TerminateJobObject(job_.get(), 1);
   ends_within(INFINITE);
+  JOBOBJECT_BASIC_ACCOUNTING_INFORMATION used{};
+  if (!std::exchange(has_ended_, true) &&
+      ::QueryInformationJobObject(job_.get(), JobObjectBasicAccountingInformation, &used, sizeof used,
+                                  nullptr))
+    ticks_of_ended += used.TotalUserTime.QuadPart + used.TotalKernelTime.QuadPart;
   DWORD code = 1;
   ::GetExitCodeProcess(process_.get(), &code);
   return code;
 }
+
+Ticks Child::cpu_time_of_ended() { return Ticks(ticks_of_ended); }
 
 }  // namespace baker::win32

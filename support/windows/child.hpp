@@ -2,12 +2,16 @@
 // this process ends in any way.
 #pragma once
 
+#include <chrono>
 #include <span>
 
 #include "support/result.hpp"
 #include "support/windows/win32.hpp"
 
 namespace baker::win32 {
+
+/// The unit in which Windows reports CPU time.
+using Ticks = std::chrono::duration<int64_t, std::ratio<1, 10'000'000>>;
 
 struct ChildSettings {
   /// It inherits these handles and no others. A null one is the null device.
@@ -31,12 +35,15 @@ class Child {
   }
   /// Ends the job, and returns the process's exit code.
   DWORD end();
+  /// The CPU time of all the jobs that `end` has ended, like POSIX's RUSAGE_CHILDREN.
+  static Ticks cpu_time_of_ended();
 
  private:
   Child(Handle job, Handle process) : job_(std::move(job)), process_(std::move(process)) {}
 
   Handle job_;
   Handle process_;
+  bool has_ended_ = false;
 };
 
 /// The exit code of a process that met an exception is its NTSTATUS.
