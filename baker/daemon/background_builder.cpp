@@ -151,7 +151,11 @@ void BackgroundBuilder::bake_recent(const Revision& revision) {
 }
 
 void BackgroundBuilder::bake_the_rest(const Revision& revision) {
-  if (progress().paused || table_.wait_for_change(revision.number, debounce_time)) return;
+  if (table_.wait_for_change(revision.number, debounce_time)) return;
+  if (progress().paused) {
+    if (!on_demand_) list_incomplete(revision);  // The status then shows what waits.
+    return;
+  }
   {
     std::unique_lock lock(mutex_);
     queue_finished_.wait_for(lock, max_wait_for_recent, [&] { return recent_.finished >= revision.number; });
@@ -173,12 +177,10 @@ void BackgroundBuilder::bake_the_rest(const Revision& revision) {
   if (!is_superseded(revision)) log_new_problems();
 }
 
-void BackgroundBuilder::bake_incomplete(const Revision& revision, const DaemonScheduler::Rules& rules) {
+std::vector<Selection> BackgroundBuilder::list_incomplete(const Revision& revision) {
   std::vector<Selection> selections;
-  uint64_t total = 0;
   for (const config::Shader* shader : table_.incomplete(revision)) {
     if (Result<std::vector<config::Permutation>> all = config::enumerate(*shader)) {
-      total += all->size();
       table_.list(revision, selections.emplace_back(shader, std::move(*all)));
     } else {
       table_.note_complete(
@@ -187,7 +189,14 @@ void BackgroundBuilder::bake_incomplete(const Revision& revision, const DaemonSc
              all.error().message + "; until then it is baked only on request"}}});
     }
   }
+  return selections;
+}
+
+void BackgroundBuilder::bake_incomplete(const Revision& revision, const DaemonScheduler::Rules& rules) {
+  const std::vector<Selection> selections = list_incomplete(revision);
   if (selections.empty()) return;
+  uint64_t total = 0;
+  for (const Selection& each : selections) total += each.permutations.size();
   const Clock::time_point start = Clock::now();
   ProgressCounter counter(*this, total);
   engine::Report report = runner_.bake(revision, selections, rules, {&counter});

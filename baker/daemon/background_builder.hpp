@@ -48,6 +48,8 @@ class BackgroundBuilder {
   bool is_idle() const;
   void bake_recent(const Revision& revision);
   void bake_the_rest(const Revision& revision);
+  /// Enters the permutations of the incomplete shaders in the table, and returns them.
+  std::vector<engine::Selection> list_incomplete(const Revision& revision);
   void bake_incomplete(const Revision& revision, const DaemonScheduler::Rules& rules);
   void report_progress(uint64_t done, uint64_t total);
   void publish_progress();

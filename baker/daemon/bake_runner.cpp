@@ -45,10 +45,11 @@ class BakeRunner::Reporter : public engine::Observer {
  private:
   ResultSummary summarize(const PermutationRef& ref, const engine::Outcome& outcome,
                           std::span<const Artifact> loaded) const {
-    ResultSummary summary{
-        .code = outcome.code(), .reflection = outcome.reflection(), .seconds = outcome.seconds};
+    ResultSummary summary{.code = outcome.code(),
+                          .reflection = outcome.reflection(),
+                          .compile = outcome.key,
+                          .seconds = outcome.seconds};
     const ResultSummary last = runner_.table_.latest_result(ref).value_or(ResultSummary{});
-    if (last.has_content_of(summary)) return last;
     // Another bake may have replaced the result that made these bytes seem needless.
     const auto bytes_of = [&](const ArtifactRef& artifact) {
       const Artifact* found = find_artifact(loaded, artifact.format);

@@ -35,8 +35,7 @@ std::vector<std::string> inputs_of_failures(const config::Project& project, cons
 Response check_everything(Daemon& daemon, const Request& request) {
   const LiveProject::Snapshot now = daemon.project.refresh();
   if (has_errors(now.diagnostics))
-    return json({{"error", "the manifest has errors"}, {"diagnostics", engine::as_problems(now.diagnostics)}},
-                422);
+    return json({{"error", "the manifest has errors"}, {"diagnostics", now.problems}}, 422);
   const Result<std::vector<engine::Selection>> shaders = engine::select_shaders(*now.project);
   if (!shaders) return refusal(422, shaders.error().message);
   const engine::Report report = daemon.runner.bake({now.project, daemon.table.revision_number()}, *shaders,

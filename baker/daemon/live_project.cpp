@@ -1,5 +1,6 @@
 #include "baker/daemon/live_project.hpp"
 
+#include "baker/daemon/manifest_problems.hpp"
 #include "support/files.hpp"
 
 namespace baker::daemon {
@@ -45,7 +46,7 @@ LiveProject::LiveProject(const Path& manifest, config::LoadSettings settings, bo
 
 LiveProject& LiveProject::report_to(StatusTable& table) {
   table_ = &table;
-  table.adopt(snapshot_.project, snapshot_.diagnostics);
+  table.adopt(snapshot_.project, snapshot_.problems);
   return *this;
 }
 
@@ -90,8 +91,13 @@ LiveProject::Snapshot LiveProject::refresh() {
   Snapshot now = load(before, manifest);
   if (!now.project || now.project->globbed_folders != listed) other_paths_.reset();
 
-  if (table_ != nullptr && (now.project != before.project || now.diagnostics != before.diagnostics))
-    table_->adopt(now.project, now.diagnostics);
+  now.problems = with_source_lines(now.diagnostics, identity_.parent(), shown_path_.parent());
+  const bool has_same_problems =
+      now.diagnostics == before.diagnostics &&
+      std::ranges::equal(now.problems, before.problems, {}, &engine::Problem::annotation,
+                         &engine::Problem::annotation);
+  if (table_ != nullptr && (now.project != before.project || !has_same_problems))
+    table_->adopt(now.project, now.problems);
   const std::scoped_lock lock(mutex_);
   snapshot_ = now;
   manifest_ = std::move(manifest);

@@ -12,7 +12,8 @@ class LiveProject {
   struct Snapshot {
     /// The same pointer for as long as the project is the same. Null until a manifest has been good.
     ProjectPointer project;
-    std::vector<Diagnostic> diagnostics;  ///< Of the file as it is now.
+    std::vector<Diagnostic> diagnostics;    ///< Of the file as it is now.
+    std::vector<engine::Problem> problems;  ///< The same, with their lines of source.
   };
 
   /// Where the manifest may be missing, the project is empty until one appears.

@@ -42,10 +42,10 @@ void ProjectWatcher::run() {
 
 /// Returns whether anything is newly watched.
 bool ProjectWatcher::look() {
-  const auto [project, diagnostics] = project_.refresh();
+  const auto [project, diagnostics, problems] = project_.refresh();
   if (diagnostics != manifest_diagnostics_) {
     manifest_diagnostics_ = diagnostics;
-    for (const Diagnostic& each : diagnostics) log_.report({each});
+    for (const engine::Problem& each : problems) log_.report(each);
     if (has_errors(diagnostics)) log_.warn("manifest", "the last good manifest stays in force");
   }
 

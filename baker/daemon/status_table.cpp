@@ -26,11 +26,13 @@ StatusTable::PermutationRow& StatusTable::ShaderRow::find_or_add(const config::P
   return permutations.try_emplace(permutation.index, PermutationRow{permutation}).first->second;
 }
 
+State StatusTable::PermutationRow::last_state() const {
+  if (!has_failed && !last_good) return State::waiting;
+  return has_failed && !is_not_checkable ? State::failed : messages ? State::warned : State::baked;
+}
+
 State StatusTable::ShaderRow::state(const PermutationRow& row) const {
-  if (row.baked_at < changed_at) return State::waiting;
-  return row.has_failed && !row.is_not_checkable ? State::failed
-         : row.messages                          ? State::warned
-                                                 : State::baked;
+  return row.baked_at < changed_at ? State::waiting : row.last_state();
 }
 
 StatusTable::ShaderRow* StatusTable::row_for(const ProjectPointer& project, const config::Shader& shader) {
@@ -68,11 +70,12 @@ void StatusTable::advance() {
   advance_locked();
 }
 
-void StatusTable::adopt(const ProjectPointer& project, std::span<const Diagnostic> manifest_diagnostics) {
+void StatusTable::adopt(const ProjectPointer& project,
+                        const std::vector<engine::Problem>& manifest_problems) {
   const std::scoped_lock lock(mutex_);
   if (project_) {
-    events_.publish("manifest", {{"valid", !has_errors(manifest_diagnostics)},
-                                 {"diagnostics", engine::as_problems(manifest_diagnostics)}});
+    events_.publish("manifest",
+                    {{"valid", !engine::has_error(manifest_problems)}, {"diagnostics", manifest_problems}});
   }
   if (project == project_) return;
   const uint64_t now = advance_locked();
@@ -91,6 +94,7 @@ void StatusTable::adopt(const ProjectPointer& project, std::span<const Diagnosti
   shaders_ = std::move(shaders);
   project_ = project;
   group_problems_.clear();
+  counted_compiles_.clear();
 }
 
 void StatusTable::invalidate(ShaderRow& row) {
@@ -99,6 +103,7 @@ void StatusTable::invalidate(ShaderRow& row) {
   row.files.clear();
   row.commands.clear();
   row.has_complete_dependencies = true;
+  counted_compiles_.clear();
 }
 
 void StatusTable::invalidate(const std::string& shader) {
@@ -159,8 +164,7 @@ void StatusTable::record(const Revision& revision, const PermutationRef& ref, co
   PermutationRow& row = shader->find_or_add(ref.permutation);
   const PermutationRow before = row;
   const bool was_waiting = shader->state(before) == State::waiting;
-  misses_ += outcome.origin == engine::Origin::compiled ? 1 : 0;
-  hits_ += outcome.origin != engine::Origin::compiled && outcome.succeeded() && was_waiting ? 1 : 0;
+  if (was_waiting || outcome.origin == engine::Origin::compiled) count_cache_use(outcome);
   row.baked_at = revision.number;
   row.has_failed = !outcome.succeeded();
   row.is_not_checkable = outcome.has(DiagnosticKind::not_checkable);
@@ -173,6 +177,14 @@ void StatusTable::record(const Revision& revision, const PermutationRef& ref, co
   announce(*ref.shader, before, row);
   // A slow request has replaced a current result with an older one, so wake the background builder.
   if (!was_waiting && shader->state(row) == State::waiting) advance_locked();
+}
+
+void StatusTable::count_cache_use(const engine::Outcome& outcome) {
+  if (outcome.has(DiagnosticKind::not_checkable)) return;
+  by_permutation_.add(outcome.succeeded() && outcome.origin != engine::Origin::compiled);
+  // Each failure counts, since those of the preprocessor may have equal keys for different sources.
+  if (!outcome.succeeded() || counted_compiles_.insert(outcome.key).second)
+    by_compile_.add(outcome.origin == engine::Origin::cached);
 }
 
 void StatusTable::announce(const config::Shader& shader, const PermutationRow& before,
@@ -211,7 +223,9 @@ void StatusTable::note_complete(const Revision& revision, const config::Shader& 
 
 void StatusTable::set_group_problems(const Revision& revision, std::vector<engine::Problem> problems) {
   const std::scoped_lock lock(mutex_);
-  if (revision.number == revision_) group_problems_ = std::move(problems);
+  if (revision.number != revision_) return;
+  group_problems_ = std::move(problems);
+  groups_checked_at_ = revision.number;
 }
 
 std::vector<PermutationRef> StatusTable::requested(const Revision& revision, size_t count) const {
@@ -267,30 +281,39 @@ std::vector<StatusTable::PermutationStatus> StatusTable::statuses(const std::str
   std::vector<PermutationStatus> all;
   if (const auto found = shaders_.find(shader); found != shaders_.end()) {
     for (const auto& [index, row] : found->second.permutations)
-      all.push_back({row.permutation, found->second.state(row), row.last_good.value_or(ResultSummary{})});
+      all.push_back({row.permutation, found->second.state(row), row.last_good.value_or(ResultSummary{}),
+                     row.last_state()});
   }
   return all;
 }
 
 StatusTable::Totals StatusTable::totals() const {
   const std::scoped_lock lock(mutex_);
-  Totals totals{.hits = hits_, .misses = misses_};
+  Totals totals{.by_permutation = by_permutation_, .by_compile = by_compile_};
   for (const auto& [name, shader] : shaders_) {
     totals.permutations += shader.permutations.size();
     for (const auto& [index, row] : shader.permutations) {
-      totals.waiting += shader.state(row) == State::waiting ? 1 : 0;
+      const bool is_waiting = shader.state(row) == State::waiting;
+      totals.waiting += is_waiting ? 1 : 0;
+      totals.outdated += is_waiting && row.last_state() != State::waiting ? 1 : 0;
       (row.is_not_checkable ? totals.not_checkable : totals.failed) += row.has_failed ? 1 : 0;
     }
   }
   return totals;
 }
 
-std::vector<engine::Problem> StatusTable::problems() const {
+std::vector<engine::Problem> StatusTable::problems(Results results) const {
   const std::scoped_lock lock(mutex_);
+  const auto is_wanted = [&](uint64_t made_at, uint64_t changed_at) {
+    return results == Results::latest || made_at >= changed_at;
+  };
+  uint64_t last_change = 0;
   std::vector<engine::Problem> all;
   for (const config::Shader& shader : project_->shaders) {
     const ShaderRow& known = shaders_.at(shader.id());
-    all.insert(all.end(), known.warnings.begin(), known.warnings.end());
+    last_change = std::max(last_change, known.changed_at);
+    if (is_wanted(known.completed_at, known.changed_at))
+      all.insert(all.end(), known.warnings.begin(), known.warnings.end());
     if (std::ranges::none_of(known.permutations,
                              [](const auto& each) { return each.second.messages != nullptr; }))
       continue;
@@ -298,12 +321,13 @@ std::vector<engine::Problem> StatusTable::problems() const {
     std::vector<engine::Outcome> outcomes;
     for (const auto& [index, row] : known.permutations) {
       permutations.push_back(row.permutation);
-      outcomes.push_back({.messages = row.messages});
+      outcomes.push_back({.messages = is_wanted(row.baked_at, known.changed_at) ? row.messages : nullptr});
     }
     std::ranges::move(engine::find_problems(*project_, shader, permutations, outcomes),
                       std::back_inserter(all));
   }
-  all.insert(all.end(), group_problems_.begin(), group_problems_.end());
+  if (is_wanted(groups_checked_at_, last_change))
+    all.insert(all.end(), group_problems_.begin(), group_problems_.end());
   return engine::excuse_not_checkable(engine::merge_problems(std::move(all)));
 }
 

@@ -7,6 +7,7 @@
 
 #include <atomic>
 #include <condition_variable>
+#include <unordered_set>
 
 #include "baker/daemon/event_log.hpp"
 #include "baker/engine/engine.hpp"
@@ -31,8 +32,9 @@ struct ResultSummary {
   Hash code;
   Hash reflection;
   Hash layout;
+  Hash compile;  ///< Equal for permutations that share one compile.
   uint32_t bytes = 0;
-  float seconds = 0;
+  float seconds = 0;  ///< CPU time.
 
   /// In quotes, as HTTP has it.
   std::string etag() const;
@@ -51,15 +53,25 @@ class StatusTable {
     config::Permutation permutation;
     State state = State::waiting;
     ResultSummary last_good;
+    State last_state = State::waiting;  ///< Of its latest result, even an outdated one.
+  };
+  /// Since the start. A failure is a miss.
+  struct CacheCounts {
+    uint64_t hits = 0;
+    uint64_t misses = 0;
+
+    void add(bool is_hit) { ++(is_hit ? hits : misses); }
   };
   struct Totals {
     uint64_t permutations = 0;
     uint64_t waiting = 0;
+    uint64_t outdated = 0;  ///< Those that wait and have an earlier result.
     uint64_t failed = 0;
     uint64_t not_checkable = 0;
-    uint64_t hits = 0;  ///< Results since the start that took no compile.
-    uint64_t misses = 0;
+    CacheCounts by_permutation;  ///< To share another permutation's compile is a hit.
+    CacheCounts by_compile;      ///< Permutations that share a compile count once.
   };
+  enum class Results : bool { latest, current_only };
 
   explicit StatusTable(EventLog& events) : events_(events) {}
 
@@ -74,7 +86,7 @@ class StatusTable {
   // These advance the revision.
 
   /// Keeps the results of the permutations that the new project still has, as waiting ones.
-  void adopt(const ProjectPointer& project, std::span<const Diagnostic> manifest_diagnostics);
+  void adopt(const ProjectPointer& project, const std::vector<engine::Problem>& manifest_problems);
   void invalidate(const std::string& shader);
   /// Invalidates the shaders that failed because of the machine.
   void invalidate_transient_failures();
@@ -109,8 +121,8 @@ class StatusTable {
   engine::Dependencies dependencies_of(const std::string& shader) const;
   std::vector<PermutationStatus> statuses(const std::string& shader) const;
   Totals totals() const;
-  /// By each permutation's latest result, and with those of the groups.
-  std::vector<engine::Problem> problems() const;
+  /// Those of the permutations and of the groups. The latest result of a permutation may be outdated.
+  std::vector<engine::Problem> problems(Results results = Results::latest) const;
 
  private:
   struct PermutationRow {
@@ -121,6 +133,8 @@ class StatusTable {
     bool has_failed = false;
     bool is_not_checkable = false;
     std::shared_ptr<const std::vector<AnnotatedDiagnostic>> messages;
+
+    State last_state() const;
   };
   struct ShaderRow {
     const config::Shader* shader = nullptr;
@@ -140,6 +154,7 @@ class StatusTable {
   ShaderRow* row_for(const ProjectPointer& project, const config::Shader& shader);
   void invalidate(ShaderRow& row);
   uint64_t advance_locked();
+  void count_cache_use(const engine::Outcome& outcome);
   void announce(const config::Shader& shader, const PermutationRow& before, const PermutationRow& now);
 
   EventLog& events_;
@@ -149,10 +164,12 @@ class StatusTable {
   ProjectPointer project_;
   std::map<std::string, ShaderRow> shaders_;  ///< By `id`, which is also what the functions above take.
   std::vector<engine::Problem> group_problems_;
+  uint64_t groups_checked_at_ = 0;
   bool has_transient_failures_ = false;
   uint64_t requests_ = 0;
-  uint64_t hits_ = 0;
-  uint64_t misses_ = 0;
+  CacheCounts by_permutation_;
+  CacheCounts by_compile_;
+  std::unordered_set<Hash> counted_compiles_;  ///< Since a shader or the manifest last changed.
 };
 
 }  // namespace baker::daemon
