@@ -30,6 +30,11 @@ FLAGS = [
 # SwiftShader is the renderer for the CPU that comes with Chromium.
 WEBGL_FLAGS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"]
 
+# WebDriver's codes for keys.
+BACKSPACE, TAB, ENTER, CONTROL, ESCAPE = "\ue003", "\ue004", "\ue007", "\ue009", "\ue00c"
+PAGE_UP, PAGE_DOWN, END, HOME = "\ue00e", "\ue00f", "\ue010", "\ue011"
+LEFT, UP, RIGHT, DOWN = "\ue012", "\ue013", "\ue014", "\ue015"
+
 
 class Browser:
     def __init__(self, driver_port: int, profile: str, with_webgl: bool) -> None:
@@ -78,11 +83,52 @@ class Browser:
     def type(self, selector: str, text: str) -> None:
         self.command(f"{self.find(selector)}/value", text=text)
 
+    def press(self, *keys: str) -> None:
+        """Holds them down together, wherever the focus is."""
+        steps = [{"type": "keyDown", "value": key} for key in keys]
+        steps += [{"type": "keyUp", "value": key} for key in reversed(keys)]
+        self.command("/actions", actions=[{"type": "key", "id": "keyboard", "actions": steps}])
+
+    def box(self, selector: str) -> dict[str, float]:
+        return dict(
+            self.evaluate("return document.querySelector(arguments[0]).getBoundingClientRect()", selector)
+        )
+
+    def move_to(self, selector: str, x: int, y: int) -> dict[str, object]:
+        """An action, for an offset from the element's top left corner."""
+        box = self.box(selector)
+        return {"type": "pointerMove", "x": round(box["x"] + x), "y": round(box["y"] + y)}
+
     def hover(self, selector: str, x: int, y: int) -> None:
-        """At an offset from the element's top left corner."""
-        box = self.evaluate("return document.querySelector(arguments[0]).getBoundingClientRect()", selector)
-        move = {"type": "pointerMove", "x": round(box["x"] + x), "y": round(box["y"] + y)}
-        self.command("/actions", actions=[{"type": "pointer", "id": "mouse", "actions": [move]}])
+        mouse = {"type": "pointer", "id": "mouse", "actions": [self.move_to(selector, x, y)]}
+        self.command("/actions", actions=[mouse])
+
+    def touch(self, selector: str, *path: tuple[int, int]) -> None:
+        """A tap at one offset, or a drag through several."""
+        first, *rest = (self.move_to(selector, x, y) for x, y in path)
+        steps = [first, {"type": "pointerDown", "button": 0}, *rest, {"type": "pointerUp", "button": 0}]
+        finger = {"type": "pointer", "id": "finger", "parameters": {"pointerType": "touch"}, "actions": steps}
+        self.command("/actions", actions=[finger])
+
+    def accessible(self, selector: str) -> tuple[str, str]:
+        """The role and the name that the browser gives to a screen reader."""
+        found = self.find(selector)
+        return self.command(f"{found}/computedrole", "GET"), self.command(f"{found}/computedlabel", "GET")
+
+    @contextmanager
+    def as_phone(self, width: int, height: int) -> Iterator[None]:
+        """With a touch screen of that size."""
+
+        def emulate(name: str, **parameters: object) -> None:
+            self.command("/goog/cdp/execute", cmd=f"Emulation.{name}", params=parameters)
+
+        emulate("setDeviceMetricsOverride", width=width, height=height, deviceScaleFactor=2, mobile=True)
+        emulate("setTouchEmulationEnabled", enabled=True)
+        try:
+            yield
+        finally:
+            emulate("setTouchEmulationEnabled", enabled=False)
+            emulate("clearDeviceMetricsOverride")
 
     def errors(self) -> list[str]:
         """Exceptions and breaches of the content security policy, since the last call."""

@@ -1,73 +1,21 @@
 """The live page in a real browser, against a real daemon. Usage: page_test.py BAKER [Page.test_NAME...]"""
 
 import json
+import re
+import signal
 import subprocess
 import time
 from contextlib import closing
 from http.client import HTTPConnection
-from urllib.parse import quote
 
-from served_case import TOKEN, ServedCase, main_with_browser
+from browser import BACKSPACE, ENTER
+from page_case import BLIT, CELL, LIGHT, MANIFEST, MESH, MESH_SOURCE, PageCase
+from served_case import TOKEN, main_with_browser
 
-ENTER = "\ue007"
-CELL = 16  # Pixels from one cell of a small grid to the next.
-MESH = ".shader:first-child"
-
-MANIFEST = """version: 1
-shaders:
-  mesh.frag:
-    permutations:
-      LIT: bool
-      QUALITY: [0, 1, 2]
-    exclude: ["!LIT && QUALITY == 1"]
-  "post/50% #1 &amp; blit": blit.frag
-"""
-MESH_SOURCE = """#version 450
-#extension GL_GOOGLE_include_directive : require
-layout(location = 0) in vec4 given;
-layout(location = 0) out vec4 colour;
-void main() {
-  colour = given * QUALITY;
-#if LIT
-#include "light.glsl"
-#endif
-}
-"""
-LIGHT = "colour += sin(given) * cos(given.yzwx);\n"
-BLIT = "#version 450\nlayout(location = 0) out vec4 colour;\nvoid main() { colour = vec4(1); }\n"
-
-# The state whose colour each of the first cells has, read from the canvas.
-READ_CELLS = """
-const [selector, count, pitch] = arguments;
-const context = document.querySelector(selector)?.getContext("2d");
-const pixel = (from, x) => from.getImageData(x + 1, 1, 1, 1).data.join();
-const states = new Map([...document.querySelectorAll("#legend li")].map(
-    (item) => [pixel(item.firstChild.getContext("2d"), 0), item.textContent]));
-return Array.from({length: count}, (_, at) => context && states.get(pixel(context, at * pitch)));
-"""
+CACHE_TOKEN = "0123456789abcdef" * 2
 
 
-class Page(ServedCase):
-    def setUp(self) -> None:
-        super().setUp()
-        self.save("baker.yaml", MANIFEST)
-        self.save("mesh.frag", MESH_SOURCE)
-        self.save("light.glsl", LIGHT)
-        self.save("blit.frag", BLIT)
-
-    def open_baked(self) -> None:
-        self.serve()
-        self.browser.open(f"{self.url}/#token={quote(TOKEN, safe='')}")
-        self.expect(f"{MESH} .counts", "5 baked")
-        self.expect("#state", "Idle")
-
-    def expect_cells(self, *states: str) -> None:
-        """The cell after the last must be empty."""
-        self.eventually(
-            lambda: self.browser.evaluate(READ_CELLS, f"{MESH} canvas", len(states) + 1, CELL),
-            [*states, None],
-        )
-
+class Page(PageCase):
     def await_quiet(self) -> None:
         """Until the page lets a second pass without a request."""
 
@@ -77,6 +25,13 @@ class Page(ServedCase):
             return self.browser.evaluate("return performance.getEntriesByType('resource').length")
 
         self.eventually(requests_in_a_second, 0)
+
+    def get(self, target: str) -> bytes:
+        with closing(HTTPConnection(self.url.removeprefix("http://"))) as client:
+            client.request("GET", target, headers={"Authorization": f"Bearer {TOKEN}"})
+            answer = client.getresponse()
+            self.assertEqual(answer.status, 200)
+            return answer.read()
 
     def test_signing_in(self) -> None:
         self.serve()
@@ -109,15 +64,79 @@ class Page(ServedCase):
 
         subprocess.run([self.baker, "bake", "--no-cache", "-o", "out"], cwd=self.folder, check=True)
         size = {int(path.stem): path.stat().st_size for path in self.folder.glob("out/mesh.frag/*.spv")}
-        groups = [(0, 4), (1, 3, 5), (0, 1), (3,), (4, 5)]
-        means = [round(sum(size[index] for index in group) / len(group)) for group in groups]
+        groups = {"LIT": [(0, 4), (1, 3, 5)], "QUALITY": [(0, 1), (3,), (4, 5)]}
+        rows = [group for axis in self.browser.texts("#axes .axis") for group in groups[axis]]
+        self.assertEqual(len(rows), 5)
+        means = [int(sum(size[index] for index in row) / len(row) + 0.5) for row in rows]
         self.expect("#axes td:nth-child(2)", *(f"{mean} B" for mean in means))
-        self.assertRegex(self.browser.texts("#tooltip p")[0], rf"^{size[3]} B · [\d.]+ m?s$")
+        self.assertRegex(self.browser.texts("#tooltip p")[0], rf"^{size[3]} B · [\d.]+ m?s CPU$")
 
         self.browser.type("#filter", "BLIT")
         self.expect(".shader button", "post/50% #1 &amp; blit")
         self.browser.click(".shader:last-child button")
         self.expect("#axes h2", "post/50% #1 &amp; blit")
+
+    def test_a_filter_that_matches_nothing_says_so(self) -> None:
+        self.open_baked()
+        self.expect("#no-shaders", "")
+        self.browser.type("#filter", "<b>mash")
+        self.expect(".shader, #no-shaders", "No shader has “<b>mash” in its name.")
+        self.browser.type("#filter", BACKSPACE * 7)
+        self.expect("#no-shaders, .shader button", "", "mesh.frag", "post/50% #1 &amp; blit")
+
+    def test_axes_are_ranked_by_cost_and_a_shared_compile_counts_once(self) -> None:
+        # HEAVY multiplies the code by hundreds, so that no noise in the times can change the order.
+        self.save(
+            "light.glsl", "#if HEAVY\n" + "colour = sin(colour) * given + colour.yzwx;\n" * 500 + "#endif\n"
+        )
+        axes = {"UNUSED": "bool", "QUALITY": [1, 2], "HEAVY": "bool"}
+        shader = {"defines": {"LIT": 1}, "permutations": axes}
+        self.save("baker.yaml", json.dumps({"version": 1, "shaders": {"mesh.frag": shader}}))
+        for hit_rate in [("0%", "0 of 4"), ("100%", "4 of 4")]:
+            self.serve()
+            self.open()
+            self.expect(".counts", "8 baked")
+            self.expect("#hit-rate, #look-ups", *hit_rate)
+            self.expect("#axes .axis", "HEAVY", "QUALITY", "UNUSED")
+            costs = [text.split(",")[0] for text in self.browser.texts("#axes .cost")]
+            self.assertEqual(costs, ["adds 2 compiles", "adds 2 compiles", "adds no compile"])
+
+            permutations = json.loads(self.get("/v1/permutations/mesh.frag"))["permutations"]
+            seconds = sum(each["seconds"] for each in permutations[::2])
+            (totals,) = self.browser.texts("#axes .totals")
+            shown = re.search(r"4 unique compiles · ([\d.]+) (m?s) CPU$", totals)
+            assert shown, totals
+            self.assertAlmostEqual(
+                float(shown[1]) / (1000 if shown[2] == "ms" else 1), seconds, delta=seconds / 10
+            )
+            self.stop()
+
+    def test_failures_lower_the_hit_rate(self) -> None:
+        subprocess.run(
+            [self.baker, "bake", "--cache", "cache/cache.db", "-o", "out"], cwd=self.folder, check=True
+        )
+        self.open_baked()
+        self.expect("#hit-rate, #look-ups", "100%", "6 of 6")
+        self.save("mesh.frag", MESH_SOURCE.replace("given * QUALITY", "typo"))
+        self.expect("#failed, #hit-rate, #look-ups", "5 failed", "54%", "6 of 11")
+
+    def test_many_warnings_are_folded_and_errors_are_not(self) -> None:
+        def warnings(count: int) -> str:
+            return "".join(f"#extension GL_made_up_{number} : enable\n" for number in range(count))
+
+        self.open_baked()
+        self.save("blit.frag", BLIT.replace("\n", "\n" + warnings(3), 1))
+        self.expect("article.problem b", *["warning"] * 3)
+        self.expect("summary")
+
+        self.save("blit.frag", BLIT.replace("\n", "\n" + warnings(30), 1))
+        self.save("light.glsl", "#error stop\n")
+        self.expect("article.problem b, summary", "error", "30 warnings")
+        self.browser.click("summary")
+        self.expect("article.problem b", "error", *["warning"] * 30)
+        self.save("light.glsl", LIGHT)
+        self.expect("article.problem b", *["warning"] * 30)
+        self.assertEqual(self.browser.evaluate("return document.activeElement.localName"), "summary")
 
     def test_an_error_shows_as_text_and_goes_when_it_is_mended(self) -> None:
         self.open_baked()
@@ -150,6 +169,9 @@ class Page(ServedCase):
         self.save("baker.yaml", MANIFEST + '"<img src=x>": 1\n')
         self.expect("#problems .notice", "The manifest has an error. The last good one stays in force.")
         self.assertIn("<img src=x>", self.browser.texts(".problem .message")[0])
+        self.expect(
+            ".problem :is(.place, .source, mark)", "baker.yaml:9:1", '"<img src=x>": 1', '"<img src=x>"'
+        )
         self.expect(f"{MESH} .counts", "5 baked")
 
         self.save("baker.yaml", MANIFEST.replace("[0, 1, 2]", "[0, 1, 2, 3]") + "  new: blit.frag\n")
@@ -158,27 +180,69 @@ class Page(ServedCase):
 
     def test_pausing(self) -> None:
         self.open_baked()
+        self.save("light.glsl", "#error stop\n")
+        self.expect("#failed, #state", "Idle", "3 failed")
         self.browser.click("#pause")
-        self.expect("#state, #pause", "Paused", "Resume")
+        self.expect("#state, #pause, #done, .tag", "Paused", "Resume", "0 waiting")
+
         self.save("light.glsl", LIGHT * 2)
-        self.expect_cells(*["waiting"] * 5)
+        self.expect_cells(*["outdated"] * 5)
+        self.expect(
+            "#done, #modes, #failed", "5 waiting", "5 outdated results", "3 failed before the last change"
+        )
+        self.expect(".problem .tag, .counts", "outdated", "5 outdated", "1 baked")
+        self.expect("#axes .caution", "The figures of 5 permutations are outdated.")
+        self.browser.hover(f"{MESH} canvas", CELL + 5, 5)
+        self.expect("#tooltip :is(b, p:first-of-type)", "#1 outdated", "failed before the last change")
+
+        self.save("baker.yaml", MANIFEST + "  new: blit.frag\n")
+        self.expect("#done, .counts", "7 waiting", "5 outdated", "1 outdated", "1 waiting")
 
         self.browser.click("#pause")
         self.expect_cells(*["baked"] * 5)
-        self.expect("#state, #pause", "Idle", "Pause")
+        self.expect("#state, #pause, .problem, #axes .caution", "Idle", "Pause")
+
+    def test_a_403_is_a_refusal(self) -> None:
+        self.save("tokens", f"north read {CACHE_TOKEN}\n")
+        self.serve("--tokens", "tokens")
+        self.open(CACHE_TOKEN)
+        reason = "this token is only for the shared cache (status 403)."
+        self.expect("#state, #notices p", "Refused", f"The daemon refuses this page: {reason}")
+
+        self.browser.type("#token", TOKEN + ENTER)
+        self.expect("#state, #notices p, #sign-in", "Idle")
+
+        # Only the click is refused, as when a proxy changes the Host of a request that has an Origin.
+        script = """const [send, headers] = [fetch, {Authorization: `Bearer ${arguments[0]}`}];
+                    fetch = (path, how) => send(path, how.method === "POST" ? {...how, headers} : how)"""
+        self.browser.evaluate(script, CACHE_TOKEN)
+        self.browser.click("#pause")
+        self.expect("#state, #notices p", "Idle", f"The daemon refused the request to pause: {reason}")
+
+    def test_a_click_that_gets_no_answer_says_so(self) -> None:
+        self.open_baked()
+        self.await_quiet()
+        self.daemon.send_signal(signal.SIGSTOP)
+        self.addCleanup(self.daemon.send_signal, signal.SIGCONT)
+        self.browser.click("#pause")
+        self.expect("#notices p", "The daemon has not yet answered the request to pause.")
+        self.daemon.send_signal(signal.SIGCONT)
+        self.expect("#state, #notices p", "Paused")
+
+        self.daemon.send_signal(signal.SIGSTOP)
+        self.browser.click("#pause")
+        self.daemon.kill()
+        self.expect("#click-failed", "The request to resume got no answer.")
 
     def test_a_huge_space_on_demand(self) -> None:
         axes = [f"A{number}" for number in range(60)]
         shader = {"permutations": dict.fromkeys(axes, "bool")}
         self.save("baker.yaml", json.dumps({"version": 1, "shaders": {"blit.frag": shader}}))
         self.serve("--on-demand")
-        self.browser.open(f"{self.url}/#token={quote(TOKEN, safe='')}")
+        self.open()
         self.expect("#modes, .counts", "on demand", "none baked yet")
 
-        with closing(HTTPConnection(self.url.removeprefix("http://"))) as client:
-            target = "/v1/shaders/blit.frag?A0=1&A59=1"
-            client.request("GET", target, headers={"Authorization": f"Bearer {TOKEN}"})
-            self.assertEqual(client.getresponse().status, 200)
+        self.get("/v1/shaders/blit.frag?A0=1&A59=1")
         self.browser.evaluate("dispatchEvent(new Event('focus'))")
         self.expect(".counts", "1 baked")
         self.browser.hover(".shader canvas", 5, 5)
@@ -190,6 +254,7 @@ class Page(ServedCase):
         address = self.url.removeprefix("http://")
         self.stop()
         self.expect("#state, #pause", "Not connected")
+        self.expect("#gone", "The daemon does not answer. This page will catch up when it is back.")
 
         self.serve("--listen", address)
         self.expect("#state, #gone", "Idle")

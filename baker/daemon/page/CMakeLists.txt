@@ -1,6 +1,8 @@
 # The scripts are joined in this order into one module, so they share their names.
 set(style page.css)
-set(scripts text.js connection.js status.js problems.js grid.js axes.js shaders.js page.js)
+set(scripts
+  text.js notices.js connection.js status.js problems.js
+  permutations.js cells.js tooltip.js grid.js axes.js shaders.js page.js)
 
 set(embedded ${PROJECT_BINARY_DIR}/generated/baker/daemon/page/document.inc)
 add_custom_command(

@@ -1,73 +1,86 @@
-// What a shader's axes cost: the mean size and compile time for each of their values.
+// What a shader's axes cost, and the mean size and CPU time for each of their values.
 
-// Which value of each axis a permutation has. Its index is mixed radix, the first axis fastest, and is a string where a
-// number cannot hold it.
-function positionsOf(axes, index) {
-  const convert = typeof index === "string" ? BigInt : Number;
-  let rest = convert(index);
-  return axes.map(({ values }) => {
-    const radix = convert(values.length);
-    const position = rest % radix;
-    rest = (rest - position) / radix;
-    return Number(position);
+// The permutations' good results, with one for each unique compile. The daemon gives 0 for a time that it lacks.
+function uniqueCompiles(permutations) {
+  return [...new Map(permutations.filter((each) => "compile" in each).map((each) => [each.compile, each])).values()];
+}
+
+const sumOf = (items, field) => items.reduce((sum, each) => sum + each[field], 0);
+
+function meanOf(items, field) {
+  const known = items.filter((each) => each[field] > 0);
+  return known.length === 0 ? 0 : sumOf(known, field) / known.length;
+}
+
+// An axis costs the compiles that would not be needed if it always had its default. The costliest comes first. Where
+// times are unknown, as for results from a remote cache, the number of compiles decides.
+function rankAxes(axes, permutations) {
+  const byValue = axes.map(({ values }) => values.map(() => []));
+  for (const each of permutations) {
+    positionsOf(axes, each.index).forEach((position, axis) => byValue[axis][position].push(each));
+  }
+  const all = uniqueCompiles(permutations);
+  const costs = axes.map(({ name, values, default: defaultValue }, axis) => {
+    const compiles = byValue[axis].map(uniqueCompiles);
+    const needed = new Set(compiles[values.indexOf(defaultValue)].map(({ compile }) => compile));
+    const added = all.filter(({ compile }) => !needed.has(compile));
+    const means = values.map((value, at) => ({
+      value,
+      bytes: meanOf(compiles[at], "bytes"),
+      seconds: meanOf(compiles[at], "seconds"),
+    }));
+    return { name, means, addedCompiles: added.length, addedSeconds: sumOf(added, "seconds") };
   });
-}
-
-// Of what is known: the daemon gives 0 for a size or a time that it lacks.
-class Mean {
-  sum = 0;
-  count = 0;
-
-  add(sample) {
-    this.sum += sample;
-    if (sample > 0) ++this.count;
-  }
-
-  get value() {
-    return this.count === 0 ? 0 : this.sum / this.count;
-  }
-}
-
-function costsByValue(axes, permutations) {
-  const costs = axes.map(({ values }) => values.map(() => ({ bytes: new Mean(), seconds: new Mean() })));
-  for (const { index, bytes, seconds } of permutations) {
-    positionsOf(axes, index).forEach((position, axis) => {
-      costs[axis][position].bytes.add(bytes);
-      costs[axis][position].seconds.add(seconds);
-    });
-  }
-  return costs;
+  return costs.sort((a, b) => b.addedSeconds - a.addedSeconds || b.addedCompiles - a.addedCompiles);
 }
 
 // Returns what makes the cells of one column, whose bars share a scale.
 function costColumn(costs, field, format) {
-  const largest = costs.flat().reduce((most, cost) => Math.max(most, cost[field].value), 0);
-  return (cost) => {
-    const mean = cost[field].value;
+  const largest = costs.flatMap(({ means }) => means).reduce((most, mean) => Math.max(most, mean[field]), 0);
+  return ({ [field]: mean }) => {
     const bar = element("i");
     bar.style.width = `${mean && (100 * mean) / largest}%`;
     return element("td", "", element("div", "measure", bar, mean ? format(mean) : "–"));
   };
 }
 
+function describeCost({ addedCompiles, addedSeconds }) {
+  if (addedCompiles === 0) return "adds no compile";
+  return `adds ${counted(addedCompiles, "compile")}` + (addedSeconds ? `, ${formatSeconds(addedSeconds)}` : "");
+}
+
 function costTable(axes, permutations) {
-  const costs = costsByValue(axes, permutations);
+  const costs = rankAxes(axes, permutations);
   const columns = [costColumn(costs, "bytes", formatBytes), costColumn(costs, "seconds", formatSeconds)];
-  const headings = ["Axis", "Mean size", "Mean time"].map((text) => element("th", "", text));
+  const heading = (scope, ...children) => withAttributes(element("th", "", ...children), { scope });
+  const headings = ["Axes, costliest first", "Mean size", "Mean CPU time"].map((text) => heading("col", text));
+  const row = (mean) =>
+    element("tr", "", heading("row", element("code", "", mean.value)), ...columns.map((cell) => cell(mean)));
   const table = element("table", "", element("thead", "", element("tr", "", ...headings)));
-  axes.forEach(({ name, values }, axis) => {
-    const rows = table.appendChild(element("tbody"));
-    values.forEach((value, position) => {
-      const label = element("th", "", element("code", "quiet", position === 0 ? name : ""), element("code", "", value));
-      rows.append(element("tr", "", label, ...columns.map((cell) => cell(costs[axis][position]))));
-    });
-  });
+  for (const cost of costs) {
+    const added = element("span", "cost quiet", describeCost(cost));
+    const title = heading("rowgroup", element("code", "axis", cost.name), " ", added);
+    title.colSpan = headings.length;
+    table.append(element("tbody", "", element("tr", "", title), ...cost.means.map(row)));
+  }
   return table;
 }
 
 function showAxes({ name, source, axes }, permutations) {
-  const total = (field) => permutations.reduce((sum, each) => sum + each[field], 0);
-  const summary = `${source} · ${formatBytes(total("bytes"))} and ${formatSeconds(total("seconds"))} in all`;
-  byId("axes").replaceChildren(element("h2", "", name), element("p", "quiet", summary));
-  if (axes.length > 0) byId("axes").append(costTable(axes, permutations));
+  const compiles = uniqueCompiles(permutations);
+  const seconds = sumOf(compiles, "seconds");
+  const untimed = compiles.some((each) => each.seconds === 0);
+  const totals = [
+    source,
+    `${formatBytes(sumOf(permutations, "bytes"))} in all`,
+    counted(compiles.length, "unique compile"),
+    seconds && `${untimed ? "over " : ""}${formatSeconds(seconds)} CPU`,
+  ];
+  const parts = [element("h2", "", name), element("p", "totals quiet", totals.filter(Boolean).join(" · "))];
+  const outdated = permutations.filter(hasOutdatedFigures).length;
+  if (outdated > 0) {
+    parts.push(element("p", "caution", `The figures of ${counted(outdated, "permutation")} are outdated.`));
+  }
+  if (axes.length > 0 && compiles.length > 0) parts.push(costTable(axes, permutations));
+  byId("axes").replaceChildren(...parts);
 }

@@ -3,9 +3,10 @@
 // A quiet stream gets a comment every 15 seconds. Without two of them, the other end is gone.
 const LONGEST_SILENCE_MS = 40_000;
 
+// The daemon has answered, with an error status.
 class Refusal extends Error {
-  constructor(status) {
-    super(`the daemon answered ${status}`);
+  constructor(status, reason) {
+    super(typeof reason === "string" ? `${reason} (status ${status})` : `status ${status}`);
     this.status = status;
   }
 }
@@ -20,16 +21,22 @@ class Connection {
     this.#token = String.fromCharCode(...new TextEncoder().encode(token));
   }
 
-  close() {
-    this.#aborter.abort();
+  close(cause) {
+    this.#aborter.abort(cause);
+  }
+
+  // The argument of the first call to `close`.
+  get closedBy() {
+    return this.#aborter.signal.reason;
   }
 
   async request(path, method = "GET") {
     if (/[\0\r\n]/.test(this.#token)) throw new Refusal(401);
     const headers = { Authorization: `Bearer ${this.#token}` };
     const answer = await fetch(path, { method, headers, cache: "no-store", signal: this.#aborter.signal });
-    if (!answer.ok) throw new Refusal(answer.status);
-    return answer;
+    if (answer.ok) return answer;
+    // A proxy's answer need not be JSON.
+    throw new Refusal(answer.status, (await answer.json().catch(() => null))?.error);
   }
 
   async json(path) {
@@ -38,7 +45,8 @@ class Connection {
 
   // Calls `onEvent(name, data)` until the stream ends. EventSource would do this, but cannot send the token.
   async listen(onOpen, onEvent) {
-    const reader = (await this.request("/v1/events")).body.pipeThrough(new TextDecoderStream()).getReader();
+    const stream = await warnIfUnanswered("connect", this.request("/v1/events"));
+    const reader = stream.body.pipeThrough(new TextDecoderStream()).getReader();
     onOpen();
     for (let unfinished = ""; ; ) {
       const watchdog = setTimeout(() => this.close(), LONGEST_SILENCE_MS);

@@ -1,45 +1,16 @@
 // A shader's permutations as cells in order of index. A canvas takes a hundred thousand of them; elements would not.
+//
+// To assistive technology it is an ARIA grid of which only the selected cell is in the document. That element is also
+// the visible cursor. The focus stays on the grid, which names the cell in aria-activedescendant.
 
-const STATES = ["waiting", "baked", "warned", "failed"];
+// In CSS pixels, from one cell to the next.
 const LARGEST_CELL = 16;
+const LARGEST_CELL_FOR_TOUCH = 24;
 const PREFERRED_HEIGHT = 360;
+const ROWS_IN_A_PAGE = 10;
 
-// Returns what draws a cell, in device pixels. Cells that have room show their state by a mark as well.
-function cellPainter(canvas, size) {
-  const style = getComputedStyle(document.documentElement);
-  const colours = Object.fromEntries(STATES.map((state) => [state, style.getPropertyValue(`--${state}`)]));
-  const context = canvas.getContext("2d");
-  const [near, far] = [0.28 * size, 0.72 * size];
-  context.lineWidth = size / 8;
-  let current;
-  return (state, x, y) => {
-    if (state !== current) {
-      current = state;
-      context.fillStyle = colours[state];
-      context.strokeStyle = state === "failed" ? "#fff" : "#000";
-    }
-    context.fillRect(x, y, size, size);
-    if (size < 8 || (state !== "failed" && state !== "warned")) return;
-    context.beginPath();
-    context.moveTo(x + near, y + far);
-    context.lineTo(x + far, y + near);
-    if (state === "failed") {
-      context.moveTo(x + near, y + near);
-      context.lineTo(x + far, y + far);
-    }
-    context.stroke();
-  };
-}
-
-function showLegend() {
-  const items = STATES.map((state) => {
-    const canvas = element("canvas");
-    canvas.width = canvas.height = Math.round(13 * devicePixelRatio);
-    cellPainter(canvas, canvas.width)(state, 0, 0);
-    return element("li", "", canvas, state);
-  });
-  byId("legend").replaceChildren(...items);
-}
+const touchScreen = matchMedia("(pointer: coarse)");
+let cursorsMade = 0;
 
 // A row holds whole cycles of the first axes, so that an error which follows one of them shows as stripes.
 function alignedColumns(axes, room) {
@@ -51,63 +22,144 @@ function alignedColumns(axes, room) {
   return room - (room % cycle);
 }
 
-function showTooltip(axes, { index, state, bytes, seconds }, { clientX, clientY }) {
-  const values = positionsOf(axes, index).flatMap((position, axis) => [
-    element("dt", "", axes[axis].name),
-    element("dd", "", axes[axis].values[position]),
-  ]);
-  const figures = [bytes && formatBytes(bytes), seconds && formatSeconds(seconds)].filter(Boolean).join(" · ");
-  const outdated = figures && (state === "failed" || state === "waiting");
-  const tooltip = byId("tooltip");
-  tooltip.replaceChildren(
-    element("b", "", `#${index} ${state}`),
-    element("p", "", outdated ? `last good: ${figures}` : figures),
-    element("dl", "", ...values),
-  );
-  tooltip.hidden = false;
-  const beside = (pointer, size, room) => Math.max(0, pointer + (pointer + 14 + size < room ? 14 : -14 - size));
-  tooltip.style.left = `${beside(clientX, tooltip.offsetWidth, innerWidth)}px`;
-  tooltip.style.top = `${beside(clientY, tooltip.offsetHeight, innerHeight)}px`;
-}
-
-function hideTooltip() {
-  byId("tooltip").hidden = true;
-}
-
 class Grid {
-  canvas = element("canvas");
-  #axes;
+  #canvas = withAttributes(element("canvas"), { "aria-hidden": true, height: 0 });
+  #row = withAttributes(element("div"), { role: "row" });
+  element = withAttributes(element("div", "grid", this.#canvas, this.#row), { role: "grid", "aria-readonly": true });
+  #axes = [];
   #permutations = [];
-  #pitch = 1;
+  #pitch = 1; // In device pixels.
   #columns = 1;
+  #selected = 0; // A position in #permutations, like the next.
+  #described = 0;
+  #selectedValues = null; // By these the selection is found again after the axes have changed.
 
-  constructor(axes) {
-    this.#axes = axes;
-    this.canvas.height = 0;
-    this.canvas.setAttribute("role", "img");
-    this.canvas.addEventListener("pointermove", (event) => this.#hover(event));
-    this.canvas.addEventListener("pointerleave", hideTooltip);
+  constructor() {
+    const on = (type, listener) => this.element.addEventListener(type, listener);
+    on("keydown", (event) => this.#pressKey(event));
+    on("click", (event) => this.#selectUnder(event));
+    on("pointermove", (event) => (event.pointerType === "touch" ? this.#selectUnder(event) : this.#hover(event)));
+    // A finger leaves as soon as it is lifted, which is when the tooltip can be read.
+    on("pointerleave", ({ pointerType }) => pointerType === "touch" || this.#hideTooltip());
+    on("pointercancel", () => this.#hideTooltip());
+    on("focus", () => this.element.matches(":focus-visible") && this.#select(this.#selected));
+    on("blur", () => this.#hideTooltip());
   }
 
-  draw(permutations) {
-    const width = Math.round(this.canvas.clientWidth * devicePixelRatio);
-    if (width === 0) return;
-    const fitting = Math.sqrt((width * PREFERRED_HEIGHT * devicePixelRatio) / permutations.length);
-    const pitch = Math.max(1, Math.round(Math.min(fitting, LARGEST_CELL * devicePixelRatio)));
-    const columns = alignedColumns(this.#axes, Math.max(1, Math.floor(width / pitch)));
-    [this.#permutations, this.#pitch, this.#columns] = [permutations, pitch, columns];
+  show(axes, permutations) {
+    const followsSelection = this.#described === this.#selected;
+    [this.#axes, this.#permutations] = [axes, permutations];
+    const wanted = this.#selectedValues && indexOf(axes, this.#selectedValues);
+    const found = wanted ? permutations.findIndex(({ index }) => String(index) === wanted) : -1;
+    this.#selected = clamp(found < 0 ? this.#selected : found, 0, permutations.length - 1);
+    if (followsSelection) this.#described = this.#selected;
+    this.element.tabIndex = permutations.length === 0 ? -1 : 0;
+    this.draw();
+  }
 
-    this.canvas.width = width;
-    this.canvas.height = Math.ceil(permutations.length / columns) * pitch;
-    const paint = cellPainter(this.canvas, pitch < 4 ? pitch : pitch - Math.ceil(pitch / 8));
-    permutations.forEach(({ state }, at) => paint(state, (at % columns) * pitch, Math.floor(at / columns) * pitch));
+  draw() {
+    const width = Math.round(this.#canvas.clientWidth * devicePixelRatio);
+    if (width === 0) return;
+    const count = this.#permutations.length;
+    const fitting = Math.sqrt((width * PREFERRED_HEIGHT * devicePixelRatio) / count);
+    const largest = touchScreen.matches ? LARGEST_CELL_FOR_TOUCH : LARGEST_CELL;
+    const pitch = (this.#pitch = Math.max(1, Math.round(Math.min(fitting, largest * devicePixelRatio))));
+    const columns = (this.#columns = alignedColumns(this.#axes, Math.max(1, Math.floor(width / pitch))));
+    const rows = Math.ceil(count / columns);
+
+    this.#canvas.width = width;
+    this.#canvas.height = rows * pitch;
+    const paint = cellPainter(this.#canvas, pitch < 4 ? pitch : pitch - Math.ceil(pitch / 8));
+    this.#permutations.forEach((each, at) => {
+      paint(shownState(each), (at % columns) * pitch, Math.floor(at / columns) * pitch);
+    });
+    withAttributes(this.element, { "aria-rowcount": rows, "aria-colcount": Math.min(columns, count) });
+    this.#placeCursor();
+    if (tooltip.owner === this) this.#describe(this.#described);
+  }
+
+  // In CSS pixels, from the canvas's corner.
+  #cellBox(at) {
+    const size = this.#pitch / devicePixelRatio;
+    return { x: (at % this.#columns) * size, y: Math.floor(at / this.#columns) * size, size };
+  }
+
+  // The position of the permutation under the pointer, or -1.
+  #cellUnder({ clientX, clientY }) {
+    const [corner, size] = [this.#canvas.getBoundingClientRect(), this.#pitch / devicePixelRatio];
+    const [column, row] = [Math.floor((clientX - corner.x) / size), Math.floor((clientY - corner.y) / size)];
+    const at = row * this.#columns + column;
+    return column >= 0 && column < this.#columns && at in this.#permutations ? at : -1;
+  }
+
+  #placeCursor() {
+    const permutation = this.#permutations[this.#selected];
+    if (!permutation) {
+      this.element.removeAttribute("aria-activedescendant");
+      return this.#row.replaceChildren();
+    }
+    const { heading, lines, values } = describePermutation(this.#axes, permutation);
+    const label = [heading, ...values.map((pair) => pair.join(" = ")), ...lines].join(", ");
+    // A screen reader announces the cell when the active descendant's id changes.
+    if (this.#row.firstChild?.getAttribute("aria-label") !== label) {
+      const attributes = { id: `cell-${++cursorsMade}`, role: "gridcell", "aria-selected": true, "aria-label": label };
+      this.#row.replaceChildren(withAttributes(element("div", "cursor"), attributes));
+      this.element.setAttribute("aria-activedescendant", attributes.id);
+    }
+    const [cursor, { x, y, size }] = [this.#row.firstChild, this.#cellBox(this.#selected)];
+    this.#row.setAttribute("aria-rowindex", Math.floor(this.#selected / this.#columns) + 1);
+    cursor.setAttribute("aria-colindex", (this.#selected % this.#columns) + 1);
+    Object.assign(cursor.style, { left: `${x}px`, top: `${y}px`, width: `${size}px`, height: `${size}px` });
+  }
+
+  #describe(at) {
+    if (!(at in this.#permutations)) return this.#hideTooltip();
+    this.#described = at;
+    tooltip.show(this, describePermutation(this.#axes, this.#permutations[at]), () => {
+      const [corner, { x, y, size }] = [this.#canvas.getBoundingClientRect(), this.#cellBox(at)];
+      return new DOMRect(corner.x + x, corner.y + y, size, size);
+    });
+  }
+
+  #hideTooltip() {
+    if (tooltip.owner === this) tooltip.hide();
+  }
+
+  #select(at) {
+    if (!(at in this.#permutations)) return;
+    this.#selected = at;
+    this.#selectedValues = new Map(valuesOf(this.#axes, this.#permutations[at].index));
+    this.#placeCursor();
+    this.#describe(at);
   }
 
   #hover(event) {
-    const scale = this.canvas.width / this.canvas.clientWidth / this.#pitch;
-    const [column, row] = [Math.floor(event.offsetX * scale), Math.floor(event.offsetY * scale)];
-    const permutation = column < this.#columns && this.#permutations[row * this.#columns + column];
-    if (permutation) showTooltip(this.#axes, permutation, event);
-    else hideTooltip();
+    this.#describe(this.#cellUnder(event));
+  }
+
+  #selectUnder(event) {
+    this.element.focus({ preventScroll: true });
+    this.#select(this.#cellUnder(event));
+  }
+
+  // The keys are those of the WAI-ARIA grid pattern. Left and right go on to the adjacent row.
+  #pressKey(event) {
+    const [at, columns, last] = [this.#selected, this.#columns, this.#permutations.length - 1];
+    const column = at % columns;
+    const rowsDown = (rows) => at + columns * clamp(rows, -Math.floor(at / columns), Math.floor((last - at) / columns));
+    const target = {
+      ArrowLeft: at - 1,
+      ArrowRight: at + 1,
+      ArrowUp: rowsDown(-1),
+      ArrowDown: Math.floor(at / columns) < Math.floor(last / columns) ? at + columns : at,
+      PageUp: rowsDown(-ROWS_IN_A_PAGE),
+      PageDown: rowsDown(ROWS_IN_A_PAGE),
+      Home: event.ctrlKey ? 0 : at - column,
+      End: event.ctrlKey ? last : at - column + columns - 1,
+    }[event.key];
+    if (target === undefined || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    this.#select(clamp(target, 0, last));
+    this.#row.firstChild?.scrollIntoView({ block: "nearest" });
   }
 }

@@ -37,7 +37,7 @@ async function refresh() {
     refreshWanted = false;
     const [from, start] = [connection, performance.now()];
     // The next connection loads everything again.
-    await loadOutdated(from).catch(() => from.close());
+    await warnIfUnanswered("update this page", loadOutdated(from)).catch((error) => from.close(error));
     const rest = REST_FACTOR * (performance.now() - start);
     await sleep(Math.min(Math.max(rest, SHORTEST_REST_MS), LONGEST_REST_MS));
   }
@@ -51,6 +51,8 @@ function invalidate({ list }) {
 }
 
 function onOpen() {
+  showNotice("gone", "");
+  showNotice("click-failed", "");
   byId("sign-in").hidden = true;
   document.querySelector("main").hidden = false;
   invalidate({ list: true });
@@ -64,6 +66,7 @@ function onEvent(name, data) {
 function askForToken({ refused }) {
   sessionStorage.removeItem(TOKEN_KEY);
   showState("");
+  showNotice("gone", "");
   document.querySelector("main").hidden = true;
   byId("sign-in").hidden = false;
   byId("refused").hidden = !refused;
@@ -79,11 +82,15 @@ async function connect() {
   if (!token) return askForToken({ refused: false });
 
   const mine = (connection = new Connection(token));
-  const failure = await mine.listen(onOpen, onEvent).catch((error) => error);
-  mine.close();
+  mine.close(await mine.listen(onOpen, onEvent).catch((error) => error));
+  const failure = mine.closedBy;
   if (connection !== mine) return;
   if (failure?.status === 401) return askForToken({ refused: true });
-  showState("gone");
+  showState(failure instanceof Refusal ? "refused" : "gone");
+  showNotice("gone", describeDisconnection(failure));
+  // The cause may be the token, if it is one for the shared cache, or else a flag that the daemon lacks.
+  byId("sign-in").hidden = failure?.status !== 403;
+  byId("refused").hidden = true;
   await sleep(RETRY_MS);
   if (connection === mine) connect();
 }
@@ -107,6 +114,16 @@ function start() {
   connect();
 }
 
+async function togglePause() {
+  const action = isPaused() ? "resume" : "pause";
+  showNotice("click-failed", "");
+  try {
+    await warnIfUnanswered(action, connection.request(`/v1/${action}`, "POST"));
+  } catch (error) {
+    showNotice("click-failed", describeFailure(action, error));
+  }
+}
+
 function redraw() {
   showLegend();
   shaders.draw();
@@ -118,15 +135,13 @@ byId("sign-in").addEventListener("submit", (event) => {
   byId("token").value = "";
   connect();
 });
-byId("pause").addEventListener("click", () => {
-  const from = connection;
-  from?.request(isPaused() ? "/v1/resume" : "/v1/pause", "POST").catch(() => from.close());
-});
+byId("pause").addEventListener("click", togglePause);
 document.addEventListener("visibilitychange", connect);
 // No event tells of what a request bakes for the first time.
 addEventListener("focus", () => invalidate({ list: false }));
 addEventListener("hashchange", start);
 addEventListener("resize", redraw);
+touchScreen.addEventListener("change", redraw);
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw);
 
 redraw();

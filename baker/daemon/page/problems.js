@@ -1,6 +1,8 @@
 // The errors and warnings of the manifest and of the shaders.
 
-const MAX_PROBLEMS = 20;
+const MAX_ERRORS = 20;
+const MAX_WARNINGS = 200;
+const MAX_UNFOLDED_WARNINGS = 3;
 const MAX_AFFECTED = 5;
 const MAX_INCLUDES = 10;
 
@@ -32,9 +34,13 @@ function statement(label, entry, folder) {
 }
 
 function problemCard(problem, folder) {
-  const { severity, included_from = [], notes = [], affects = [] } = problem;
+  const { severity, included_from = [], notes = [], affects = [], outdated } = problem;
   const label = element("b", severity === "error" ? "alarm" : "caution", severity);
   const card = element("article", `card problem ${severity}`, ...statement(label, problem, folder));
+  if (outdated) {
+    card.classList.add("outdated");
+    label.after(" ", element("span", "tag", "outdated"));
+  }
   const includes = included_from.slice(0, MAX_INCLUDES).map((site) => placeOf(site, folder));
   if (included_from.length > includes.length) {
     includes.push([counted(included_from.length - includes.length, "more file")]);
@@ -49,6 +55,14 @@ function problemCard(problem, folder) {
   return card;
 }
 
+function problemCards(problems, limit, noun, folder) {
+  const cards = problems.slice(0, limit).map((problem) => problemCard(problem, folder));
+  if (problems.length > limit) {
+    cards.push(element("p", "quiet", `${counted(problems.length - limit, `more ${noun}`)}: baker check lists all.`));
+  }
+  return cards;
+}
+
 let shownProblems = "";
 
 function showProblems({ manifest, diagnostics }) {
@@ -58,14 +72,20 @@ function showProblems({ manifest, diagnostics }) {
   shownProblems = text;
 
   const all = [...manifest.diagnostics, ...diagnostics];
-  all.sort((a, b) => (b.severity === "error") - (a.severity === "error"));
   const folder = manifest.path.slice(0, manifest.path.lastIndexOf("/") + 1);
-  const cards = all.slice(0, MAX_PROBLEMS).map((problem) => problemCard(problem, folder));
-  if (all.length > cards.length) {
-    cards.push(element("p", "quiet", `${counted(all.length - cards.length, "more problem")}: baker check lists all.`));
-  }
+  const errors = all.filter(({ severity }) => severity === "error");
+  const warnings = all.filter(({ severity }) => severity !== "error");
+  const cards = problemCards(errors, MAX_ERRORS, "error", folder);
   if (!manifest.valid) {
     cards.unshift(element("p", "notice", "The manifest has an error. The last good one stays in force."));
   }
-  byId("problems").replaceChildren(...cards);
+  const warningCards = problemCards(warnings, MAX_WARNINGS, "warning", folder);
+  const folds = warnings.length > MAX_UNFOLDED_WARNINGS;
+  byId("unfolded").replaceChildren(...cards, ...(folds ? [] : warningCards));
+  // The <details> element stays, so that it remains open and keeps the focus.
+  const [summary, folded] = byId("folded").children;
+  byId("folded").hidden = !folds;
+  summary.textContent = counted(warnings.length, "warning");
+  folded.replaceChildren(...(folds ? warningCards : []));
+  byId("problems").hidden = all.length === 0;
 }

@@ -11,6 +11,14 @@ function element(tag, className, ...children) {
   return made;
 }
 
+function withAttributes(made, attributes) {
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  return made;
+}
+
+// `low` wins if it is above `high`.
+const clamp = (value, low, high) => Math.max(low, Math.min(value, high));
+
 const formatCount = (count) => count.toLocaleString("en");
 const counted = (count, one, many = `${one}s`) => `${formatCount(count)} ${count === 1 ? one : many}`;
 
