@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measure the costs in the model of docs/sharing.md: planning, a node's work, and collecting.
+"""Measure the costs that limit a farm: planning, a node's work, and collecting.
 
 A stand-in for sbatch runs the tasks here, one after another, so no cluster is needed and none is measured.
 """

@@ -16,7 +16,7 @@ struct Entry {
   std::string unoptimized_because;  ///< Empty unless the optimizer gave up.
   bool shareable = true;            ///< False when it holds source text or debug information.
   std::string signer;               ///< Empty when it was made on this machine. Otherwise see `Trust`.
-  uint32_t microseconds = 0;        ///< How long the step took, if it was made on this machine.
+  uint32_t microseconds = 0;        ///< The CPU time of the step, if it was made on this machine.
 
   bool operator==(const Entry&) const = default;
 };

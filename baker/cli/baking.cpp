@@ -179,6 +179,7 @@ void print_summary(const output::FolderReport& baked, const cache::SharingCounts
   add(counts.unoptimized, "unoptimized");
   add(counts.failed, "failed");
   if (parts.empty()) parts = "nothing to bake";
+  if (counts.failed == 0 && engine::has_error(baked.problems)) parts += ", with errors";
   fmt::print("{}: {} ({:.2f} s)\n", counted(counts.permutations, "permutation"), parts, seconds);
 }
 

@@ -40,7 +40,7 @@ int verify(const std::string& path, bool as_json) {
   } else {
     for (const std::string& each : result.damage) report({each});
     fmt::print("{}: {} records checked, {}\n", path, result.records,
-               result.damage.empty() ? "all whole" : "not all whole");
+               result.damage.empty() ? "all whole" : "and the cache is damaged");
   }
   return result.damage.empty() ? exit_done : exit_failed;
 }

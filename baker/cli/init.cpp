@@ -79,7 +79,7 @@ int run_init(Arguments& arguments) {
   if (flags.json) {
     print_json({{"manifest", flags.manifest}, {"shaders", starter->shaders}});
   } else {
-    fmt::print("Wrote {} with {}. Choose the axes in it, then run: baker bake{} -o out\n", flags.manifest,
+    fmt::print("Wrote {} with {}. Check the axes in it, then run: baker bake{} -o out\n", flags.manifest,
                counted(starter->shaders, "shader"),
                flags.manifest == "baker.yaml" ? "" : " -m " + flags.manifest);
   }

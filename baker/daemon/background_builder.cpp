@@ -185,8 +185,8 @@ std::vector<Selection> BackgroundBuilder::list_incomplete(const Revision& revisi
     } else {
       table_.note_complete(
           revision, *shader,
-          {{{Severity::warning, revision.project->manifest, shader->place.line, shader->place.column,
-             all.error().message + "; until then it is baked only on request"}}});
+          {{{Severity::warning, revision.project->file_of(shader->place), shader->place.line,
+             shader->place.column, all.error().message + "; until then it is baked only on request"}}});
     }
   }
   return selections;

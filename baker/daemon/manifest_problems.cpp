@@ -15,9 +15,7 @@ size_t length_of_scalar(std::string_view text) {
 }
 
 std::optional<SourceExcerpt> excerpt_at(std::string_view text, const Diagnostic& place) {
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
-  const std::vector<std::string_view> lines = config::split(text, '\n');
+  const std::vector<std::string_view> lines = config::split(without_bom(text), '\n');
   if (place.line > lines.size()) return std::nullopt;
   std::string_view line = lines[place.line - 1];
   if (line.ends_with('\r')) line.remove_suffix(1);

@@ -23,7 +23,7 @@ constexpr size_t max_loaded_shards = 4;
 constexpr std::chrono::milliseconds results_poll_interval(200);
 constexpr std::chrono::seconds max_status_interval(15);
 
-/// A rough estimate of a job's time on one core. docs/sharing.md has the measurement.
+/// A rough estimate of a job's time on one core. bench/farm.py measures it.
 double estimated_seconds(const CompileJob& job) {
   if (job.source.external) return 0.2;
   constexpr size_t bytes_per_token = 5;

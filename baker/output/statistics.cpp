@@ -45,7 +45,7 @@ std::vector<Resource> resources_in(std::string_view bytes) {
 void add_times(ShaderStatistics& statistics, const engine::ShaderReport& report) {
   std::unordered_set<Hash> counted;
   for (const engine::Outcome& outcome : report.outcomes) {
-    if (!outcome.succeeded() || !counted.insert(outcome.entries.back()).second) continue;
+    if (!outcome.succeeded() || !counted.insert(outcome.key).second) continue;
     statistics.seconds += outcome.seconds;
     statistics.untimed += outcome.seconds == 0 ? 1 : 0;
   }

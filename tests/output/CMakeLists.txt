@@ -6,6 +6,6 @@ baker_add_tests(output
     pack_test.cpp
     usage_test.cpp
   LINUX_SOURCES header_test.cpp structs_test.cpp
-  LIBRARIES baker_client baker_output baker_test_shaders
+  LIBRARIES baker_client baker_output $<TARGET_NAME_IF_EXISTS:baker_test_shaders>
 )
 add_dependencies(output_tests baker)
