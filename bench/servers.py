@@ -93,7 +93,7 @@ def baked_daemon(baker: Path) -> Iterator[Server]:
     # Its cache lies outside the project, as a user's does.
     with tempfile.TemporaryDirectory() as state:
         command: list[str | Path] = [baker, "serve", "--json", "--strict", "--cache", f"{state}/cache.db"]
-        with running(command, BAKER_TOKEN=token, XDG_RUNTIME_DIR=state) as process:
+        with running(command, BAKER_TOKEN=token, XDG_RUNTIME_DIR=state, XDG_CACHE_HOME=state) as process:
             assert process.stdout
             if not (announcement := process.stdout.readline()):
                 process.wait()

@@ -47,9 +47,10 @@ Words compile_hlsl(const BakedStage& baked) {
   folder.write("shader.hlsl", code);
   const auto base = [](char kind) { return std::to_string(register_kinds.find(kind) * registers_of_a_kind); };
   const Stage stage = baked.reflection.stage;
+  // From Vulkan 1.2 on, glslang 12 gives raw buffers a decoration that SPIR-V no longer allows.
   std::vector<std::string> command = {"glslc",
                                       "-fshader-stage=" + std::string(name_of(stage)),
-                                      "--target-env=vulkan1.2",
+                                      "--target-env=vulkan1.1",
                                       "-fhlsl-iomap",
                                       "-fauto-map-locations",
                                       "-ftexture-binding-base",

@@ -5,15 +5,6 @@
 
 namespace baker::test {
 
-/// The start of a command that sees the address file of a `RunningDaemon`, and not the user's own daemon.
-inline std::vector<std::string> beside_daemon(const Scratch& folder,
-                                              const std::vector<std::string>& command) {
-  std::vector<std::string> words{"env", "BAKER_URL=", "BAKER_TOKEN=",
-                                 (is_windows ? "LOCALAPPDATA=" : "XDG_RUNTIME_DIR=") + folder.path("run")};
-  words.insert(words.end(), command.begin(), command.end());
-  return words;
-}
-
 struct GlowProject : Scratch {
   static constexpr const char* name = "fx/glow";
   static constexpr const char* odd_value = "7 % 4 + (6 & 3)";

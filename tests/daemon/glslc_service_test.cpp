@@ -10,8 +10,7 @@ namespace {
 Outcome glslc(const Scratch& folder, int value, const char* flag = "-O") {
   folder.write("a.vert", "#version 450\nvoid main() { gl_Position = vec4(" + std::to_string(value) +
                              (value < 0 ? " + x" : "") + "); }");
-  return folder.run({"env", (is_windows ? "LOCALAPPDATA=" : "XDG_RUNTIME_DIR=") + folder.path("run"),
-                     program_path("baker-glslc"), flag, "a.vert", "-o-"});
+  return folder.run(beside_daemon(folder, {program_path("baker-glslc"), flag, "a.vert", "-o-"}));
 }
 
 int compiled_by(const RunningDaemon& daemon) { return body_of(daemon.get("/v1/status")).at("compiled"); }

@@ -34,7 +34,10 @@ TEST_CASE("serve: follows a change of #pragma shader_stage, and has the flags of
     REQUIRE(folder.baker({"bake", "--no-cache", "-o", "out", "-DA=2", "-DB=3"}).status == 0);
     CHECK(served == folder.read("out/a/0.spv"));
   }
-  CHECK(folder.baker({"get", "a", "--profile", "p,q", "-o", "got.spv"}).status == 0);
+  CHECK(folder
+            .run(beside_daemon(folder,
+                               {program_path("baker"), "get", "a", "--profile", "p,q", "-o", "got.spv"}))
+            .status == 0);
   CHECK(folder.read("got.spv") == folder.read("out/a/0.spv"));
 }
 

@@ -10,7 +10,11 @@ TEST_CASE("usage: the daemon records what clients ask for, and not what it bakes
   const std::string lit = "{\"shader\": \"fx/tint\", \"values\": {\"GAIN\": \"1.0\", \"LIT\": \"1\"}}\n";
   const std::string bright =
       "{\"shader\": \"fx/tint\", \"values\": {\"GAIN\": \"2.0 + 1.0\", \"LIT\": \"0\"}}\n";
-  CHECK(project.baker({"usage", "save", "-o", "play.usage"}).err.contains("no request is on record"));
+  const auto usage = [&](std::vector<std::string> words) {
+    words.insert(words.begin(), {program_path("baker"), "usage"});
+    return project.run(beside_daemon(project, words));
+  };
+  CHECK(usage({"save", "-o", "play.usage"}).err.contains("no request is on record"));
   {
     const RunningDaemon daemon(project);
     CHECK(daemon.get("/v1/shaders/fx/tint?LIT=on").status == 200);
@@ -20,12 +24,12 @@ TEST_CASE("usage: the daemon records what clients ask for, and not what it bakes
   }
   const RunningDaemon daemon(project);
   CHECK(daemon.get("/v1/reflection/fx/tint?GAIN=2.0+%2B+1.0").status == 200);
-  CHECK(project.baker({"usage", "save", "-o", "play.usage"}).out == "play.usage: 2 permutations, 2 new\n");
+  CHECK(usage({"save", "-o", "play.usage"}).out == "play.usage: 2 permutations, 2 new\n");
   CHECK(project.read("play.usage") == heading + lit + bright);
   CHECK(project.baker({"list", "--usage", "play.usage", "--count"}).out.contains("2 permutations of 6"));
 
   // An answer from memory is recorded too.
-  CHECK(project.baker({"usage", "clear"}).status == 0);
+  CHECK(usage({"clear"}).status == 0);
   CHECK(daemon.get("/v1/usage").body == heading);
   CHECK(daemon.get("/v1/shaders/fx/tint?GAIN=2.0+%2B+1.0").status == 200);
   CHECK(daemon.get("/v1/usage").body == heading + bright);

@@ -59,4 +59,14 @@ class RunningDaemon {
   std::string token_;
 };
 
+/// The command, such that it sees the address file and the usage log of a `RunningDaemon`, and not those of
+/// the user's own daemon.
+inline std::vector<std::string> beside_daemon(const Scratch& folder,
+                                              const std::vector<std::string>& command) {
+  std::vector<std::string> words{"env", "BAKER_URL=", "BAKER_TOKEN=",
+                                 (is_windows ? "LOCALAPPDATA=" : "XDG_RUNTIME_DIR=") + folder.path("run")};
+  words.insert(words.end(), command.begin(), command.end());
+  return words;
+}
+
 }  // namespace baker::test

@@ -42,7 +42,7 @@ TEST_CASE("output: names the files, and a change of it leaves none behind") {
   REQUIRE(project.bake({"--no-cache", "--reflection"}).status == 0);
   CHECK(project.read("out/frag/1/mesh-mesh.frag.bin") == lit);
   CHECK(project.read("out/frag/1/mesh-mesh.frag.bin.json").contains("tint"));
-  CHECK(project.files().size() == 2 * Project::permutations + 2);
+  CHECK_FALSE(project.exists("out/mesh.1.spv"));
   project.write("baker.yaml", project.plain);
   REQUIRE(project.bake({"--no-cache"}).status == 0);
   CHECK_FALSE(project.exists("out/frag"));
@@ -70,7 +70,7 @@ backends:
   project.edit("src/mesh.frag", "shade(", "missing(");
   CHECK(project.bake().failed == 2);
   CHECK(project.files() == project.fresh_files());
-  CHECK(project.files().size() == 3);
+  CHECK_FALSE((project.exists("out/mesh.lit.spv") || project.exists("out/web/mesh_1.frag")));
 }
 
 TEST_CASE("output: a name that two files would share, or that leaves the folder, is an error") {

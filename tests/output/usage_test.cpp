@@ -16,7 +16,8 @@ struct UsedProject : Project {
     INFO(baked.err);
     CHECK(baked.status == 0);
     std::string names;
-    for (const auto& [name, content] : files()) names += name == "index.json" ? "" : name + ' ';
+    for (const auto& [name, content] : files())
+      names += name == "index.json" || content == "folder" ? "" : name + ' ';
     return names;
   }
 };

@@ -39,10 +39,11 @@ class ServedCase(unittest.TestCase):
         (self.folder / "saving").replace(self.folder / name)
 
     def serve(self, *flags: str, token: str = TOKEN) -> None:
+        state = str(self.folder / "run")
         self.daemon = subprocess.Popen(
             [self.baker, "serve", "--json", "-j2", "--cache", "cache/cache.db", *flags],
             cwd=self.folder,
-            env={**os.environ, "BAKER_TOKEN": token, "XDG_RUNTIME_DIR": str(self.folder / "run")},
+            env={**os.environ, "BAKER_TOKEN": token, "XDG_RUNTIME_DIR": state, "XDG_CACHE_HOME": state},
             stdout=subprocess.PIPE,
         )
         self.enterContext(self.daemon)

@@ -13,8 +13,8 @@ std::string RunningDaemon::start(const Scratch& folder, const std::string& token
   const std::string program = program_path("baker");
   const std::string root = folder.path();
   const std::string script =
-      R"(cd "$1" && export XDG_RUNTIME_DIR="$1/run" XDG_CONFIG_HOME="$1/.." BAKER_TOKEN="$2" &&
-                          exec )" +
+      R"(cd "$1" && export XDG_RUNTIME_DIR="$1/run" XDG_CONFIG_HOME="$1/.." XDG_CACHE_HOME="$1/.." &&
+                          export BAKER_TOKEN="$2" && exec )" +
       launcher + R"( "$0" serve --json -j2 --cache cache.db $3 2>daemon.log)";
   int ends[2];
   if (::pipe(ends) != 0) throw std::runtime_error("cannot make a pipe");
