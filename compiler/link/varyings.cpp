@@ -6,6 +6,7 @@
 
 #include "compiler/analysis/effects.hpp"
 #include "compiler/frontend/front_end.hpp"
+#include "compiler/ir/decoration_value.hpp"
 #include "compiler/ir/types.hpp"
 #include "compiler/spirv/reader.hpp"
 
@@ -15,12 +16,6 @@ namespace {
 
 /// More than any device has. An array of unknown length takes all up to here.
 constexpr uint32_t max_locations = 1024;
-
-uint32_t literal_of(const Module& module, Id id, Decoration kind, uint32_t otherwise,
-                    uint32_t member = AppliedDecoration::whole) {
-  const AppliedDecoration* found = module.find_decoration(id, kind, member);
-  return found != nullptr ? found->literals[0] : otherwise;
-}
 
 uint32_t location_count(const Module& module, Id type) {
   const TypeFacts facts = module.facts(type);
@@ -89,7 +84,7 @@ std::vector<uint32_t> locations_of(const Module& module, Id variable) {
   Id type = pointee_type(module, variable);
   if (module[type].op == Op::TypeArray && is_arrayed(module, variable)) type = module[type].operands[0];
   std::vector<uint32_t> locations;
-  uint32_t next = literal_of(module, variable, Decoration::Location, max_locations);
+  uint32_t next = decoration_value(module, variable, Decoration::Location).value_or(max_locations);
   const auto add = [&](Id part) {
     for (uint32_t left = location_count(module, part); left > 0 && next < max_locations; --left)
       locations.push_back(next++);
@@ -99,7 +94,7 @@ std::vector<uint32_t> locations_of(const Module& module, Id variable) {
     return locations;
   }
   for (uint32_t member = 0; member < module[type].operands.size(); ++member) {
-    next = literal_of(module, type, Decoration::Location, next, member);
+    next = decoration_value(module, type, Decoration::Location, member).value_or(next);
     add(module[type].operands[member]);
   }
   return locations;
@@ -110,8 +105,8 @@ ConstantVarying describe_varying(const Module& module, Id variable) {
   const bool is_plain =
       facts.components != 0 && facts.is_plain() && module.is_decorated(variable, Decoration::Location);
   return {
-      literal_of(module, variable, Decoration::Location, 0),
-      literal_of(module, variable, Decoration::Component, 0),
+      decoration_value(module, variable, Decoration::Location).value_or(0),
+      decoration_value(module, variable, Decoration::Component).value_or(0),
       is_plain ? fmt::format("{} {}x{}", static_cast<int>(facts.scalar), facts.bits, facts.components) : ""};
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/analysis/calls.hpp"
+#include "compiler/ir/decoration_value.hpp"
 #include "compiler/ir/types.hpp"
 #include "compiler/spirv/reader.hpp"
 
@@ -12,13 +13,10 @@ namespace {
 using namespace ir;
 
 Resource describe(const Module& module, Id variable) {
-  const auto number = [&](Decoration kind) {
-    const AppliedDecoration* decoration = module.find_decoration(variable, kind);
-    return decoration != nullptr ? decoration->literals[0] : 0;
-  };
   std::string_view name = module.name(variable);
   if (name.empty()) name = module.name(without_arrays(module, pointee_type(module, variable)));
-  return {std::string(name), number(Decoration::DescriptorSet), number(Decoration::Binding)};
+  return {std::string(name), decoration_value(module, variable, Decoration::DescriptorSet).value_or(0),
+          decoration_value(module, variable, Decoration::Binding).value_or(0)};
 }
 
 }  // namespace

@@ -47,11 +47,6 @@ const AppliedDecoration* last_offset(const Module& module, Id structure) {
 
 }  // namespace
 
-std::optional<uint32_t> decoration_value(const Module& module, Id id, Decoration kind, uint32_t member) {
-  const AppliedDecoration* decoration = module.find_decoration(id, kind, member);
-  return decoration != nullptr ? std::optional(Literals(decoration->literals)[0]) : std::nullopt;
-}
-
 std::string type_name(const Module& module, Id type) {
   const Instruction& definition = module[type];
   if (definition.op == Op::TypeStruct) return "struct";

@@ -2,14 +2,11 @@
 // since a buffer reference can lead back to its own struct.
 #pragma once
 
+#include "compiler/ir/decoration_value.hpp"
 #include "compiler/reflect/reflection.hpp"
 #include "compiler/spirv/declared_names.hpp"
 
 namespace baker::ir {
-
-/// The first literal of a decoration, if the id or that member of it has the decoration.
-std::optional<uint32_t> decoration_value(const Module& module, Id id, Decoration kind,
-                                         uint32_t member = AppliedDecoration::whole);
 
 /// As GLSL spells scalars, vectors and matrices; otherwise "struct", "pointer" or "opaque".
 std::string type_name(const Module& module, Id type);

@@ -3,6 +3,7 @@
 #include "compiler/translate/drop_draw_bases.hpp"
 
 #include "compiler/ir/constants.hpp"
+#include "compiler/ir/decoration_value.hpp"
 #include "compiler/spirv/reader.hpp"
 #include "compiler/spirv/writer.hpp"
 
@@ -15,9 +16,9 @@ void drop_draw_bases(Shader& shader) {
   auto module = read_module(shader.words);
   if (!module) return;
   const auto is_base_variable = [&](Id id) {
-    const AppliedDecoration* found = module->find_decoration(id, Decoration::BuiltIn);
-    const auto built_in = found != nullptr ? static_cast<BuiltIn>(found->literals[0]) : BuiltIn::Position;
-    return built_in == BuiltIn::BaseVertex || built_in == BuiltIn::BaseInstance;
+    const std::optional<uint32_t> built_in = decoration_value(*module, id, Decoration::BuiltIn);
+    return built_in == std::to_underlying(BuiltIn::BaseVertex) ||
+           built_in == std::to_underlying(BuiltIn::BaseInstance);
   };
   for (const Function& function : module->functions) {
     for_each_instruction(*module, function, [&](Id id, const Instruction& load) {

@@ -1,5 +1,6 @@
 // Elements, members and swizzles, and the loads and stores through them.
 #include "compiler/glsl/emit/emitter.hpp"
+#include "compiler/ir/decoration_value.hpp"
 #include "compiler/ir/types.hpp"
 
 namespace baker::glsl {
@@ -85,11 +86,9 @@ Place Emitter::member_place(const Node& node) {
 
 void Emitter::add_index(Place& place, Id index, uint32_t member) {
   if (place.alignment != 0) {
-    for (const ir::AppliedDecoration* step :
-         {module_.find_decoration(place.type, Decoration::ArrayStride),
-          module_.find_decoration(place.type, Decoration::Offset, member),
-          module_.find_decoration(place.type, Decoration::MatrixStride, member)})
-      place.offsets |= step ? step->literals[0] : 0;
+    place.offsets |= ir::decoration_value(module_, place.type, Decoration::ArrayStride).value_or(0) |
+                     ir::decoration_value(module_, place.type, Decoration::Offset, member).value_or(0) |
+                     ir::decoration_value(module_, place.type, Decoration::MatrixStride, member).value_or(0);
   }
   place.indices = &context_.arena.make(Place::Index{index, place.indices});
   place.type = ir::element_type(module_, place.type, member);
