@@ -94,17 +94,27 @@ int run_opt(Arguments& arguments) {
   std::string level = "performance";
   std::string target;
   bool skip_validation = false;
-  arguments.positionals("inputs", request.inputs, "SPIR-V files", Need::required);
-  arguments.option("-o,--output", "OUT", request.output,
-                   "The output file, - for standard output, or a folder for several", Need::required);
-  arguments.option("--optimize", "GOAL", level,
-                   "performance (the default, also -O), size (-Os) or none (-O0)");
-  arguments.flag("-g,--debug", request.options.debug, "Keep names, lines and source text");
-  arguments.option("--target-env", "ENV", target, "Validate for vulkan1.0 ... vulkan1.4 or opengl4.5");
-  arguments.flag("--skip-validation", skip_validation, "Do not run SPIRV-Tools' validator");
-  arguments.flag("--fast-math", request.options.fast_math, "Allow float rewrites that regroup");
-  arguments.flag("--preserve-bindings", request.options.preserve_bindings, "Keep unused resources");
-  arguments.comma_list("--lower", "NAMES", request.options.lower, "Lowerings to apply, or all");
+  arguments.positionals("inputs", request.inputs, "Optimize these SPIR-V files.", Need::required);
+  arguments.option(
+      "-o,--output", "OUT", request.output,
+      "Write to this file, to standard output if it is -, or to this folder if there are several inputs.",
+      Need::required);
+  arguments.option(
+      "--optimize", "GOAL", level,
+      "Optimize for performance (-O), for size (-Os) or not at all (none, -O0). The default is performance.");
+  arguments.flag("-g,--debug", request.options.debug,
+                 "Keep names, lines and source text. By default optimizing removes them.");
+  arguments.option(
+      "--target-env", "ENV", target,
+      "Validate for vulkan1.0 to vulkan1.4, or for opengl4.5. The default is SPIR-V's universal rules.");
+  arguments.flag("--skip-validation", skip_validation,
+                 "Do not validate the input or the output. By default both are validated.");
+  arguments.flag("--fast-math", request.options.fast_math,
+                 "Allow rewrites that regroup floating-point operations. By default their grouping is kept.");
+  arguments.flag("--preserve-bindings", request.options.preserve_bindings,
+                 "Keep unused resources. By default they are removed.");
+  arguments.comma_list("--lower", "NAMES", request.options.lower,
+                       "Apply these lowerings, or every lowering with all. By default none is applied.");
   arguments.alias("-O", "--optimize=performance");
   arguments.alias("-Os", "--optimize=size");
   arguments.alias("-O0", "--optimize=none");

@@ -14,12 +14,14 @@ Result<void> check_name(std::string_view what, std::string_view name,
 
 PassFlags::PassFlags(Arguments& arguments, BackendOptions& options) : options_(options) {
   arguments.comma_list("--print-after", "PASSES", print_after_,
-                       "Print the IR after these passes, or after all");
-  arguments.comma_list("--skip-pass", "PASSES", options.skip_passes, "Leave these passes out");
-  arguments.option("--pass-limit", "N", options.pass_limit, "Stop optimizing after N passes");
-  arguments.flag("--check-passes", check_passes_, "Validate the IR after each pass");
-  arguments.flag("--time-passes", time_passes_, "Print the time that each pass took");
-  arguments.flag("--stats", stats_, "Print the peak of live values before and after scheduling");
+                       "Print the IR after these passes, or after every pass with all.");
+  arguments.comma_list("--skip-pass", "PASSES", options.skip_passes,
+                       "Skip these passes. By default all of them run.");
+  arguments.option("--pass-limit", "N", options.pass_limit,
+                   "Stop optimizing after N passes. By default there is no limit.");
+  arguments.flag("--check-passes", check_passes_, "Validate the IR after each pass.");
+  arguments.flag("--time-passes", time_passes_, "Print the time that each pass took, in milliseconds.");
+  arguments.flag("--stats", stats_, "Print the peak number of live scalars before and after scheduling.");
 }
 
 Result<void> PassFlags::check() const {
