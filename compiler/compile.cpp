@@ -129,7 +129,7 @@ class NativeCompile {
   /// A debug build is left to glslang, but its mistakes get the same messages as any other's.
   void find_errors_without_debug() {
     CompileOptions options = job_.options;
-    options.backend.debug = {};
+    options.backend.debug = options.front.full_debug = false;
     run_front_end(options);
   }
 

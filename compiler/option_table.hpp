@@ -31,7 +31,7 @@ struct Option {
   std::string_view help;
   OptionField field;
   OptionScope scope = OptionScope::all;
-  std::span<const std::string_view> choices;  ///< For an enumeration, its names in their order.
+  std::span<const std::string_view> choices;  ///< An enumeration's names, or a boolean's other values.
   std::string_view noun;  ///< What a message calls one of the choices. The default is `key`.
   TextFormat format;
   std::string_view value_name = "VALUE";  ///< In `--help`.
@@ -60,7 +60,13 @@ std::vector<std::string> spell_value(const Option& option, const CompileOptions&
 /// The setting that a manifest's `key: value` would give. The key must be in the table.
 OptionSetting make_setting(std::string_view key, OptionValue value);
 
-/// Applies a manifest's settings in their order, but for those that do not apply to `options.language`.
+/// Full debug information implies `debug` and turns optimization off, since optimized code has no scopes or
+/// variables left to describe. Outside SPIR-V for Vulkan, those two are all that it means. Call this once all
+/// options are set.
+void resolve_full_debug(CompileOptions& options);
+
+/// Applies a manifest's settings in their order, but for those that do not apply to `options.language`, and
+/// then calls `resolve_full_debug`.
 void apply_settings(std::span<const OptionSetting> settings, CompileOptions& options);
 
 /// The options that a manifest may set, for `config::LoadSettings`.

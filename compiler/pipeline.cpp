@@ -118,6 +118,7 @@ void Pipeline::prepare() {
   Runner(*this).run(Phase::repair);
   needs_legalization_ = needs_legalization(module_);
   restructures_ = options_.optimize != Optimize::none || options_.always_inlines || needs_legalization_;
+  if (restructures_ && keeps_debug_scopes(module_, options_)) scopes_.detach(module_);
   Runner runner(*this, needs_legalization_ ? Legalization::required : Legalization::off);
   if (restructures_) runner.run(Phase::restructure);
   runner.run(Phase::upgrade);
@@ -126,6 +127,7 @@ void Pipeline::prepare() {
 Pipeline Pipeline::clone() const {
   Pipeline copy(module_.clone(), options_, observer_);
   copy.held_ = held_;
+  copy.scopes_ = scopes_;
   copy.passes_run_ = passes_run_;
   copy.restructures_ = restructures_;
   copy.needs_legalization_ = needs_legalization_;
@@ -203,6 +205,7 @@ Result<Words> Pipeline::finish(const Specialization& specialization, const Decla
     if (options_.always_inlines) runner.run(Phase::drop_unused_globals);
   }
   if (restructures_ && options_.validate) check_handles_are_local(module_);
+  scopes_.attach(module_);
   if (names != nullptr && options_.keep_names == KeepNames::of_interface) name_interface(module_, *names);
   return write_module(module_);
 }

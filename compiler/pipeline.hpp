@@ -3,6 +3,7 @@
 #pragma once
 
 #include "compiler/backend.hpp"
+#include "compiler/optimize/debug_scopes.hpp"
 #include "compiler/optimize/held_resources.hpp"
 #include "support/diagnostic.hpp"
 
@@ -37,6 +38,7 @@ class Pipeline {
   const BackendOptions& options_;
   const PassObserver& observer_;
   HeldResources held_{module_, options_.trims_like_dxc};
+  DebugScopes scopes_;
   uint32_t passes_run_ = 0;
   /// Calls are inlined and variables promoted, for speed or to make the module valid.
   bool restructures_ = false;

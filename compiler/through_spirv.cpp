@@ -4,9 +4,11 @@
 
 #include "compiler/compiler_args.hpp"
 #include "compiler/error_location.hpp"
+#include "compiler/frontend/copied_files.hpp"
 #include "compiler/frontend/dxc.hpp"
 #include "compiler/frontend/front_end.hpp"
 #include "compiler/reflect/reflect_dxil.hpp"
+#include "compiler/spirv_version.hpp"
 
 namespace baker {
 namespace {
@@ -113,18 +115,54 @@ CompileResult compile_with_own_legalization(const CompileJob& job) {
   return result;
 }
 
+/// The first error, if the compile gave no binary at all.
+std::optional<Diagnostic> total_failure_of(const CompileResult& result) {
+  const auto error = std::ranges::find(result.diagnostics, Severity::error, &Diagnostic::severity);
+  if (error != result.diagnostics.end()) return *error;
+  if (result.binaries.empty() ||
+      std::ranges::any_of(result.binaries, [](const auto& each) { return each.has_value(); }))
+    return std::nullopt;
+  return result.binaries.front().error();
+}
+
+/// Every front end has shaders that it compiles to invalid SPIR-V only with full debug information. Those get
+/// the plain kind and a warning, so that one of them does not stop a whole debug build.
+CompileResult compile_with_full_debug(const CompileJob& job) {
+  CompileResult full = compile_once(job);
+  const std::optional<Diagnostic> failure = total_failure_of(full);
+  if (!failure || failure->kind == DiagnosticKind::environment || failure->kind == DiagnosticKind::crash)
+    return full;
+  CompileJob plain_job = job;
+  plain_job.options.front.full_debug = false;
+  CompileResult plain = compile_once(plain_job);
+  plain.times += full.times;
+  if (total_failure_of(plain)) return plain;
+  plain.diagnostics.push_back(
+      {.severity = Severity::warning,
+       .file = job.options.is_external() ? name_of_original(job.source.name) : job.source.name,
+       .message = fmt::format("this shader has lines but no scopes or variables, because {} fails on it with "
+                              "full debug information: {}",
+                              name_of(job.options.compiler),
+                              failure->message.substr(0, failure->message.find('\n')))});
+  apply_warning_policy(job.options.warnings, plain.diagnostics);
+  if (has_errors(plain.diagnostics)) plain.binaries.clear();
+  return plain;
+}
+
 }  // namespace
 
 CompileResult compile_through_spirv(const CompileJob& job) {
+  if (job.options.front.full_debug) return compile_with_full_debug(job);
   return tries_own_legalization(job.source, job.options) ? compile_with_own_legalization(job)
                                                          : compile_once(job);
 }
 
 BackendOptions backend_options(const CompileOptions& options) {
   BackendOptions backend = options.backend;
-  // An extension may allow a version that the target's own rules refuse.
-  if (!backend.target && !options.front.spirv_minor) backend.target = options.target;
-  backend.always_inlines = options.language == Language::hlsl;
+  if (!backend.target) backend.target = validation_target(options);
+  // An external compiler has legalized its module already, and inlining it again would only blur its scopes.
+  backend.always_inlines =
+      options.language == Language::hlsl && !(options.front.full_debug && options.is_external());
   backend.is_library = options.stage == Stage::lib;
   backend.trims_like_dxc = options.is_external() && options.compiler == Compiler::dxc &&
                            !has_compiler_flag(options, "fspv-preserve-interface");

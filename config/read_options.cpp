@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "config/reader.hpp"
@@ -62,10 +64,21 @@ NumberedMaps read_numbered_maps(Reader& reader, const Node& map, const OptionSpe
   return maps;
 }
 
+/// A boolean may have choices besides true and false, as `debug` has "full".
+OptionValue read_boolean(Reader& reader, const Node& node, const OptionSpec& spec) {
+  if (std::ranges::count(spec.choices, node.text) != 0)
+    return value_or_unset(read_choice(reader, node, spec));
+  if (spec.choices.empty() || node.text.empty() || parse_truth(node.text))
+    return value_or_unset(reader.truth(node));
+  reader.error(node.place, fmt::format("expected true, false or {}, found {}",
+                                       fmt::join(spec.choices, " or "), quote(node.text)));
+  return {};
+}
+
 /// After an error the value may be unset.
 OptionValue read_value(Reader& reader, const Node& node, const OptionSpec& spec) {
   switch (spec.kind) {
-    case OptionKind::boolean: return value_or_unset(reader.truth(node));
+    case OptionKind::boolean: return read_boolean(reader, node, spec);
     case OptionKind::choice: return value_or_unset(read_choice(reader, node, spec));
     case OptionKind::number: return value_or_unset(reader.whole_number(node));
     case OptionKind::text: return value_or_unset(read_text(reader, node, spec));

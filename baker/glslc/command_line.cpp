@@ -9,6 +9,7 @@
 #include "compiler/option_table.hpp"
 #include "config/words.hpp"
 #include "support/files.hpp"
+#include "support/help_entry.hpp"
 
 namespace baker::glslc {
 namespace {
@@ -243,69 +244,120 @@ using enum Form;
 /// The flags that set no compile option, or that have a syntax of their own.
 // clang-format off
 constexpr Flag own_flags[] = {
-    {"-c", none, "", "Compile each input to its own .spv file", [](Parser& p) { p.mode(Mode::compile); }},
-    {"-S", none, "", "Write SPIR-V assembly", [](Parser& p) { p.mode(Mode::assemble); }},
-    {"-E", none, "", "Only preprocess", [](Parser& p) { p.mode(Mode::preprocess); }},
-    {"-o", either, "FILE", "The output; - is standard output", [](Parser& p) { p.call.output = p.value; }},
-    {"-D", attached, "NAME[=VALUE]", "Define a macro; with no value it is empty", [](Parser& p) { p.define(); }},
-    {"-I", either, "FOLDER", "Look for includes there",
+    {"-c", none, "",
+     "Compile each input to its own .spv file. By default there is one input, and the output is a.spv.",
+     [](Parser& p) { p.mode(Mode::compile); }},
+    {"-S", none, "", "Write SPIR-V assembly instead of a binary.", [](Parser& p) { p.mode(Mode::assemble); }},
+    {"-E", none, "", "Preprocess the inputs, and do not compile them.",
+     [](Parser& p) { p.mode(Mode::preprocess); }},
+    {"-o", either, "FILE",
+     "Write the output to FILE, or to standard output if FILE is -. By default the name depends on -c, -S "
+     "and -E.",
+     [](Parser& p) { p.call.output = p.value; }},
+    {"-D", attached, "NAME[=VALUE]", "Define a macro. The default value is empty.",
+     [](Parser& p) { p.define(); }},
+    {"-I", either, "FOLDER", "Search FOLDER for included files.",
      [](Parser& p) { p.call.settings.request.include_dirs.emplace_back(p.value); }},
-    {"-O", none, "", "Optimize for performance", [](Parser& p) { p.backend().optimize = Optimize::performance; }},
-    {"-Os", none, "", "Optimize for size", [](Parser& p) { p.backend().optimize = Optimize::size; }},
-    {"-O0", none, "", "Do not optimize (the default)", [](Parser& p) { p.backend().optimize = Optimize::none; }},
-    {"-w", none, "", "Hide warnings", [](Parser& p) { p.set_warnings(Warnings::hide); }},
-    {"-Werror", none, "", "Make warnings errors", [](Parser& p) { p.set_warnings(Warnings::as_errors); }},
-    {"-x", either, "LANGUAGE", "The language of the inputs after it: glsl, hlsl, slang, spirv or spvasm",
+    {"-O", none, "", "Optimize for performance.",
+     [](Parser& p) { p.backend().optimize = Optimize::performance; }},
+    {"-Os", none, "", "Optimize for size.", [](Parser& p) { p.backend().optimize = Optimize::size; }},
+    {"-O0", none, "", "Do not optimize. This is the default.",
+     [](Parser& p) { p.backend().optimize = Optimize::none; }},
+    {"-w", none, "", "Hide warnings. By default they are printed.",
+     [](Parser& p) { p.set_warnings(Warnings::hide); }},
+    {"-Werror", none, "", "Treat warnings as errors. By default they are only printed.",
+     [](Parser& p) { p.set_warnings(Warnings::as_errors); }},
+    {"-x", either, "LANGUAGE",
+     "Read the inputs after it as glsl, hlsl, slang, spirv or spvasm. By default the file extension decides.",
      [](Parser& p) { p.language = p.choose<Language>(language_names); }},
-    {"-std=", attached, "VERSION", "Take the place of #version, as in 450core", [](Parser& p) { p.set_glsl_version(); }},
-    {"-mfmt=", attached, "FORMAT", "bin, c (an initializer list) or num", [](Parser& p) { p.set_format(); }},
-    {"--target-spv=", attached, "VERSION", "spv1.0 to spv1.6, in place of the target's own",
+    {"-std=", attached, "VERSION",
+     "Compile as this GLSL version and profile, such as 450core. By default the source's #version decides.",
+     [](Parser& p) { p.set_glsl_version(); }},
+    {"-mfmt=", attached, "FORMAT",
+     "Write the binary as bin, as c (an initializer list) or as num (a list of numbers). The default is bin.",
+     [](Parser& p) { p.set_format(); }},
+    {"--target-spv=", attached, "VERSION",
+     "Write this version of SPIR-V, from spv1.0 to spv1.6. The default is the latest that the target "
+     "accepts.",
      [](Parser& p) { p.set_spirv_version(); }},
-    {"--target-env=", attached, "TARGET", "vulkan1.0 (the default) to vulkan1.4, or opengl4.5",
+    {"--target-env=", attached, "TARGET",
+     "Compile for vulkan1.0 to vulkan1.4, or for opengl4.5. The default is vulkan1.0.",
      [](Parser& p) { p.set_target(); }},
-    {"-fshader-stage=", attached, "STAGE", "The stage of the inputs after it", [](Parser& p) { p.set_stage(); }},
-    {"-fentry-point=", attached, "NAME", "The entry point of the inputs after it, unless they are GLSL",
+    {"-fshader-stage=", attached, "STAGE",
+     "Compile the inputs after it as this stage. By default the file extension or #pragma shader_stage "
+     "decides.",
+     [](Parser& p) { p.set_stage(); }},
+    {"-fentry-point=", attached, "NAME",
+     "Use this entry point for the inputs after it, unless they are GLSL. The default is main.",
      [](Parser& p) { p.entry = p.value; }},
-    {"-fimage-binding-base", for_stage, "[STAGE] N", "The lowest binding for images",
+    {"-fimage-binding-base", for_stage, "[STAGE] N", "Start the bindings of images at N. The default is 0.",
      [](Parser& p) { p.set_base(&BindingBases::image); }},
-    {"-fsampler-binding-base", for_stage, "[STAGE] N", "The same for samplers, or HLSL's s registers",
+    {"-fsampler-binding-base", for_stage, "[STAGE] N",
+     "Start the bindings of samplers, or of HLSL's s registers, at N. The default is 0.",
      [](Parser& p) { p.set_base(&BindingBases::sampler); }},
-    {"-ftexture-binding-base", for_stage, "[STAGE] N", "For textures, or t registers",
+    {"-ftexture-binding-base", for_stage, "[STAGE] N",
+     "Start the bindings of textures, or of HLSL's t registers, at N. The default is 0.",
      [](Parser& p) { p.set_base(&BindingBases::texture); }},
-    {"-fubo-binding-base", for_stage, "[STAGE] N", "For uniform buffers, or b registers",
+    {"-fubo-binding-base", for_stage, "[STAGE] N",
+     "Start the bindings of uniform buffers, or of HLSL's b registers, at N. The default is 0.",
      [](Parser& p) { p.set_base(&BindingBases::ubo); }},
-    {"-fcbuffer-binding-base", for_stage, "[STAGE] N", "The same",
+    {"-fcbuffer-binding-base", for_stage, "[STAGE] N", "This is another name for -fubo-binding-base.",
      [](Parser& p) { p.set_base(&BindingBases::ubo); }},
-    {"-fssbo-binding-base", for_stage, "[STAGE] N", "For storage buffers",
+    {"-fssbo-binding-base", for_stage, "[STAGE] N",
+     "Start the bindings of storage buffers at N. The default is 0.",
      [](Parser& p) { p.set_base(&BindingBases::ssbo); }},
-    {"-fuav-binding-base", for_stage, "[STAGE] N", "For u registers",
+    {"-fuav-binding-base", for_stage, "[STAGE] N",
+     "Start the bindings of HLSL's u registers at N. The default is 0.",
      [](Parser& p) { p.set_base(&BindingBases::uav); }},
-    {"-fresource-set-binding", for_stage, "[STAGE] REGISTER SET BINDING...", "Bind HLSL registers one by one",
+    {"-fresource-set-binding", for_stage, "[STAGE] REGISTER SET BINDING...",
+     "Give each of these HLSL registers a descriptor set and a binding.",
      [](Parser& p) { p.bind_registers(); }},
-    {"-fmax-id-bound=", attached, "N", "Fail if a binary's ids go past N",
+    {"-fmax-id-bound=", attached, "N",
+     "Fail if a binary's id bound is greater than N. By default only SPIR-V's own limit holds.",
      [](Parser& p) { p.call.max_id_bound = p.c_number(p.value); }},
-    {"-flimit=", attached, "'NAME N...'", "Set resource limits", [](Parser& p) { p.set_limits(std::string(p.value)); }},
-    {"-flimit-file", either, "FILE", "Read them from a file", [](Parser& p) { p.read_limits(); }},
-    {"--show-limits", none, "", "Print the limits and their usual values", [](Parser& p) { p.mode(Mode::show_limits); }},
-    {"-M", none, "", "Only list dependencies, for Make", [](Parser& p) { p.mode(Mode::list_dependencies); }},
-    {"-MM", none, "", "The same", [](Parser& p) { p.mode(Mode::list_dependencies); }},
-    {"-MD", none, "", "Compile, and list dependencies in OUTPUT.d", [](Parser& p) { p.call.write_depfile = true; }},
-    {"-MF", either, "FILE", "List dependencies there", [](Parser& p) { p.call.depfile = p.value; }},
-    {"-MT", either, "TARGET", "The target that the list names", [](Parser& p) { p.call.depfile_target = p.value; }},
-    {"--cache", either, "FILE", "The cache to use", [](Parser& p) { p.call.cache = p.value; }},
-    {"--no-cache", none, "", "Use no cache and no daemon", [](Parser& p) { p.call.no_cache = true; }},
-    {"--strict", none, "", "Fail instead of leaving a module unoptimized", [](Parser& p) { p.call.settings.strict = true; }},
-    {"--job-timeout", either, "SECONDS", "Fail a compile that takes longer (default: 120)",
+    {"-flimit=", attached, "'NAME N...'", "Set these resource limits. --show-limits prints their defaults.",
+     [](Parser& p) { p.set_limits(std::string(p.value)); }},
+    {"-flimit-file", either, "FILE", "Read resource limits from FILE.", [](Parser& p) { p.read_limits(); }},
+    {"--show-limits", none, "", "Print the resource limits and their defaults.",
+     [](Parser& p) { p.mode(Mode::show_limits); }},
+    {"-M", none, "", "List the dependencies as a rule for Make, and do not compile.",
+     [](Parser& p) { p.mode(Mode::list_dependencies); }},
+    {"-MM", none, "", "This is another name for -M.", [](Parser& p) { p.mode(Mode::list_dependencies); }},
+    {"-MD", none, "", "Compile, and also list the dependencies in OUTPUT.d.",
+     [](Parser& p) { p.call.write_depfile = true; }},
+    {"-MF", either, "FILE",
+     "Write the list of dependencies to FILE. The default is OUTPUT.d with -MD, and the output with -M.",
+     [](Parser& p) { p.call.depfile = p.value; }},
+    {"-MT", either, "TARGET",
+     "Name TARGET as the target of the rule for Make. The default is the compiled file.",
+     [](Parser& p) { p.call.depfile_target = p.value; }},
+    {"--cache", either, "FILE",
+     "Use FILE as the cache. The default is $BAKER_CACHE, or else a file in your cache folder.",
+     [](Parser& p) { p.call.cache = p.value; }},
+    {"--no-cache", none, "", "Do not read or write the cache, and do not ask the daemon.",
+     [](Parser& p) { p.call.no_cache = true; }},
+    {"--strict", none, "",
+     "Fail if a module cannot be optimized. By default it is written unoptimized, with a warning.",
+     [](Parser& p) { p.call.settings.strict = true; }},
+    {"--job-timeout", either, "SECONDS",
+     "Fail a compile that takes longer than this. The default is 120 seconds.",
      [](Parser& p) { p.call.settings.job_seconds = p.number(p.value, 1); }},
-    {"--job-memory", either, "MIB", "Fail a compile that needs more (default: 4096)",
+    {"--job-memory", either, "MIB",
+     "Fail a compile that needs more memory than this. The default is 4096 MiB.",
      [](Parser& p) { p.call.settings.job_mebibytes = p.number(p.value, 32); }},
-    {"--mount", either, "PREFIX=FOLDER", "Look there for includes that start with PREFIX", [](Parser& p) { p.mount(); }},
-    {"--constant", either, "ID=VALUE", "Bake a value into a specialization constant", [](Parser& p) { p.constant(); }},
-    {"--compiler", either, "NAME", "glslang, or your own dxc, slangc or glslangValidator",
+    {"--mount", either, "PREFIX=FOLDER", "Search FOLDER for included files whose names start with PREFIX.",
+     [](Parser& p) { p.mount(); }},
+    {"--constant", either, "ID=VALUE",
+     "Bake VALUE into the specialization constant ID. By default the constant stays specializable.",
+     [](Parser& p) { p.constant(); }},
+    {"--compiler", either, "NAME",
+     "Compile with glslang, or with your own dxc, slangc or glslangValidator. The default is slangc for "
+     "Slang, and otherwise glslang.",
      [](Parser& p) { p.call.settings.compiler = p.choose<Compiler>(compiler_names); }},
-    {"--version", none, "", "Print the versions", [](Parser& p) { p.mode(Mode::version); }},
-    {"--help", none, "", "Print this text", [](Parser& p) { p.mode(Mode::help); }},
-    {"-h", none, "", "The same", [](Parser& p) { p.mode(Mode::help); }},
+    {"--version", none, "", "Print the versions of baker and its compilers.",
+     [](Parser& p) { p.mode(Mode::version); }},
+    {"--help", none, "", "Print this text.", [](Parser& p) { p.mode(Mode::help); }},
+    {"-h", none, "", "This is another name for --help.", [](Parser& p) { p.mode(Mode::help); }},
 };
 // clang-format on
 
@@ -320,7 +372,8 @@ std::vector<Flag> all_flags() {
     const std::string_view value_name = form == none ? "" : option.value_name;
     flags.push_back({option.flag, form, value_name, option.help, nullptr, &option});
     if (!option.flag_alias.empty())
-      flags.push_back({option.flag_alias, form, value_name, "The same", nullptr, &option});
+      flags.push_back({option.flag_alias, form, value_name, "This is another name for the flag above.",
+                       nullptr, &option});
   }
   return flags;
 }
@@ -399,6 +452,7 @@ Result<Call> parse_call(std::span<const std::string> words) {
     if (const Result<void> checked = check_combination(parser.call); !checked) return failure_of(checked);
   }
   if (parser.call.mode == Mode::list_dependencies) parser.set_warnings(Warnings::hide);
+  resolve_full_debug(parser.call.settings.options);
   return std::move(parser.call);
 }
 
@@ -409,7 +463,7 @@ std::string help_text() {
   for (const Flag& flag : all_flags()) {
     const std::string usage =
         fmt::format("{}{}{}", flag.name, flag.form >= either ? " " : "", flag.value_name);
-    help += fmt::format("  {:<32}  {}\n", usage, flag.help);
+    help += help_entry(usage, flag.help, 34);
   }
   return help;
 }

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "compiler/spirv_version.hpp"
 #include "support/path.hpp"
 
 namespace baker {
@@ -14,9 +15,6 @@ constexpr std::string_view dxc_profiles[] = {"vs",  "hs",  "ds",  "gs",  "ps",  
 constexpr std::string_view slang_stages[] = {
     "vertex", "hull",          "domain",       "geometry", "fragment",   "compute", "amplification",
     "mesh",   "raygeneration", "intersection", "anyhit",   "closesthit", "miss",    "callable"};
-// In the order of Target.
-constexpr std::string_view slang_profiles[] = {"spirv_1_0", "spirv_1_3", "spirv_1_5", "spirv_1_6",
-                                               "spirv_1_6"};
 
 /// The profile is there only to choose the version of SPIR-V, and the validator judges the result. So slangc
 /// is not to warn that the shader needs a capability which the profile lacks, nor that the version is old.
@@ -55,7 +53,11 @@ class CommandLine {
       add_if(front.pdb, "-Zsb", "-Fd", std::string(pdb_folder) + '/');
       add_if(!task.only_export.empty(), "-exports", task.only_export);
     } else {
-      add("-spirv", lowest_valid_level(source_), fmt::format("-fspv-target-env={}", vulkan_name()));
+      add("-spirv", lowest_valid_level(source_), fmt::format("-fspv-target-env={}", dxc_environment()));
+      // dxc's validator rejects the columns that dxc gives to macros. Ours runs once they are repaired.
+      add_if(front.full_debug, "-fspv-debug=vulkan-with-source", "-Vd");
+      add_if(front.full_debug && !front.spirv_extensions.empty(),
+             "-fspv-extension=SPV_KHR_non_semantic_info");
       add_if(task.product == ExternalTask::Product::unlegalized_spirv, "-fcgl", "-Vd");
       add_if(options_.backend.preserve_bindings, "-fspv-preserve-bindings");
       for (const std::string& name : front.spirv_extensions) add("-fspv-extension=" + name);
@@ -80,7 +82,7 @@ class CommandLine {
           (options_.stage == Stage::lib ? "lib_" : "sm_") + shader_model_of(options_),
           options_.backend.optimize == Optimize::none ? "-O0" : "-O3");
     } else {
-      add("-target", "spirv", "-profile", slang_profiles[static_cast<size_t>(options_.target)], "-O0",
+      add("-target", "spirv", "-profile", fmt::format("spirv_1_{}", spirv_minor_of(options_)), "-O0",
           "-fvk-use-entrypoint-name");
       add_if(options_.backend.preserve_bindings, "-preserve-params");
       add_vulkan_flags();
@@ -89,7 +91,7 @@ class CommandLine {
     add("-warnings-disable", warnings_of_profile);
     add_compiler_args();
     add_preprocessor_flags();
-    add("-o", output, "-depfile", (Path(output).parent() / dependency_file).string());
+    add_if(!output.empty(), "-o", output, "-depfile", (Path(output).parent() / dependency_file).string());
     return std::move(words_);
   }
 
@@ -97,11 +99,13 @@ class CommandLine {
     const bool is_hlsl = options_.language == Language::hlsl;
     add("--target-env", options_.target == Target::opengl4_5 ? "opengl" : vulkan_name(), "-S",
         name_of(options_.stage), "-Od");
+    if (const std::optional<uint32_t> minor = options_.front.spirv_minor)
+      add("--target-env", fmt::format("spirv1.{}", *minor));
     add_if(is_hlsl, "-D", "--hlsl-iomap");
     add_if(is_hlsl || options_.entry != "main", "-e", options_.entry);
     add_if(!is_hlsl && options_.entry != "main", "--source-entrypoint", "main");
     add_if(options_.front.hlsl_16bit_types, "--hlsl-enable-16bit-types");
-    add_if(options_.backend.debug, "-g");
+    add_if(options_.backend.debug, options_.front.full_debug ? "-gVS" : "-g");
     add_if(options_.auto_bind, "--auto-map-bindings");
     add_if(options_.auto_locations, "--auto-map-locations");
     add_if(options_.front.invert_y, "--invert-y");
@@ -127,6 +131,12 @@ class CommandLine {
   }
   /// Vulkan 1.4 takes the same SPIR-V as 1.3, which older releases know.
   std::string_view vulkan_name() const { return name_of(std::min(options_.target, Target::vulkan1_3)); }
+  /// dxc has no flag for the version of SPIR-V, but an environment for each version that it can write.
+  std::string_view dxc_environment() const {
+    const std::optional<uint32_t> minor = options_.front.spirv_minor;
+    if (!minor) return vulkan_name();
+    return *minor == 4 ? "vulkan1.1spirv1.4" : name_of(first_vulkan_with(*minor));
+  }
 
   /// The flags that dxc and slangc have in common.
   void add_vulkan_flags() {
@@ -156,7 +166,8 @@ class CommandLine {
 
   std::vector<std::string> finish(const char* output_flag, const std::string& output) {
     add_preprocessor_flags();
-    add(output_flag, output, main_file());
+    add_if(!output.empty(), output_flag, output);
+    add(main_file());
     return std::move(words_);
   }
 

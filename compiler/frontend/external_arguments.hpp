@@ -30,7 +30,8 @@ std::string_view dxc_profile_of(Stage stage);
 /// As "6_2".
 std::string shader_model_of(const CompileOptions& options);
 
-/// The arguments with which `options.compiler` compiles `source` into the file `output`.
+/// The arguments with which `options.compiler` compiles `source` into the file `output`. If that is empty,
+/// they name no output.
 std::vector<std::string> external_arguments(const SourceText& source, const CompileOptions& options,
                                             const std::string& output, const ExternalTask& task = {});
 

@@ -106,6 +106,7 @@ class GlslangShader {
         environments[static_cast<size_t>(options.target)].client);
     shader_.setEnvTarget(glslang::EShTargetSpv, spirv_version_of(options));
     if (options.front.hlsl_functionality1) shader_.setEnvTargetHlslFunctionality1();
+    shader_.setDebugInfo(options.front.full_debug);
     shader_.setInvertY(options.front.invert_y);
     shader_.setNanMinMaxClamp(options.front.nan_clamp);
   }
@@ -160,6 +161,8 @@ Words translate(const std::string& name, const std::string& code, const CompileO
 
   glslang::SpvOptions spirv_options;
   spirv_options.generateDebugInfo = options.backend.debug;
+  // The source text is added later, from the user's files.
+  spirv_options.emitNonSemanticShaderDebugInfo = options.front.full_debug;
   Words module;
   glslang::GlslangToSpv(*program.getIntermediate(shader->getStage()), module, &spirv_options);
   return module;
@@ -168,6 +171,9 @@ Words translate(const std::string& name, const std::string& code, const CompileO
 }  // namespace
 
 FrontEndResult compile_with_glslang(const SourceText& source, const CompileOptions& options) {
+  // That release reads an uninitialized id for the scope around HLSL's entry point.
+  if (options.front.full_debug && options.language == Language::hlsl && glslang_release().major == 12)
+    return {{{.file = source.name, .message = "glslang 12 cannot describe the scopes of HLSL; use dxc"}}};
   std::string log;
   FrontEndResult result;
   if (options.backend.debug) {

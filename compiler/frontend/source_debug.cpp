@@ -6,6 +6,7 @@
 #include <cstring>
 #include <map>
 
+#include "compiler/spirv/debug_info.hpp"
 #include "compiler/spirv/instruction_words.hpp"
 
 namespace baker {
@@ -16,7 +17,6 @@ using ir::spirv_header_words;
 
 constexpr uint8_t escape = 0x7F;  ///< Two hexadecimal digits follow it.
 constexpr size_t bound_word = 3;
-constexpr size_t max_text_bytes = 4 * (0xFFFF - 4) - 1;  ///< What one `OpSource` has room for.
 
 void append_instruction(Words& out, Op opcode, std::initializer_list<uint32_t> operands,
                         std::string_view text) {
@@ -28,15 +28,6 @@ void append_instruction(Words& out, Op opcode, std::initializer_list<uint32_t> o
   std::memcpy(&out[out.size() - text_words], text.data(), text.size());
 }
 
-/// As much as fits an instruction, ending between two UTF-8 characters.
-std::string_view take_piece(std::string_view& text) {
-  size_t size = std::min(text.size(), max_text_bytes);
-  for (int backed = 0; backed < 3 && size < text.size() && (text[size] & 0xC0) == 0x80; ++backed) --size;
-  const std::string_view piece = text.substr(0, size);
-  text.remove_prefix(size);
-  return piece;
-}
-
 void append_sources(Words& out, uint32_t language, uint32_t version, std::span<const OriginalFile> files,
                     std::map<std::string, uint32_t> strings) {
   for (const OriginalFile& file : files) {
@@ -45,9 +36,10 @@ void append_sources(Words& out, uint32_t language, uint32_t version, std::span<c
     append_instruction(out, Op::String, {strings[file.name]}, file.name);
   }
   for (const OriginalFile& file : files) {
-    std::string_view text = file.text.c_str();  // A string in SPIR-V ends at its first NUL.
-    append_instruction(out, Op::Source, {language, version, strings[file.name]}, take_piece(text));
-    while (!text.empty()) append_instruction(out, Op::SourceContinued, {}, take_piece(text));
+    const std::vector<std::string_view> pieces = ir::split_source_text(file.text);
+    append_instruction(out, Op::Source, {language, version, strings[file.name]}, pieces.front());
+    for (const std::string_view piece : std::span(pieces).subspan(1))
+      append_instruction(out, Op::SourceContinued, {}, piece);
   }
 }
 

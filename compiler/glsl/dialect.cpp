@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <charconv>
 
+#include "compiler/spirv_version.hpp"
+
 namespace baker::glsl {
 namespace {
 
@@ -38,11 +40,6 @@ bool is_unsupported_extension(std::string_view name) {
   const bool is_of_opengl =
       name.starts_with("GL_ARB_") || name.starts_with("GL_MESA_") || name == "GL_EXT_gpu_shader4";
   return is_of_opengl && name != "GL_ARB_bindless_texture" && index_of(name.substr(3)) == Extension::none;
-}
-
-uint32_t spirv_minor_of(const CompileOptions& options) {
-  constexpr uint32_t of_target[] = {0, 3, 5, 6, 6, 0};
-  return options.front.spirv_minor.value_or(of_target[static_cast<size_t>(options.target)]);
 }
 
 Dialect::Dialect(const CompileOptions& options)

@@ -269,7 +269,4 @@ class Dialect {
 /// Whether it is one of the many extensions of OpenGL that glslang lacks, and only warns of.
 bool is_unsupported_extension(std::string_view name);
 
-/// The 3 of SPIR-V 1.3.
-uint32_t spirv_minor_of(const CompileOptions& options);
-
 }  // namespace baker::glsl

@@ -123,6 +123,7 @@ void Gatherer::copy(const SourceFile& file) {
     error(file.name, rewriter.failed_line, "write the included name on one line");
   summary().token_count += static_cast<uint32_t>(lexed.tokens.size());
   input_.files.push_back({name_of_copy(file.name), std::move(rewriter).finish()});
+  if (options_.backend.debug) prepared_.text.originals.push_back({file.name, lexed.text});
 }
 
 void Gatherer::follow_include(const Segment& directive, const SourceFile& includer,

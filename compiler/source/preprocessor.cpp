@@ -61,7 +61,10 @@ class RunCache {
   };
 
   static Hash root_key(SourceRequest request, const CompileOptions& options) {
-    for (MacroDefinition& define : request.defines) define.value.reset();
+    // Full debug information lists every macro, whether or not the source asks about it.
+    if (!options.front.full_debug) {
+      for (MacroDefinition& define : request.defines) define.value.reset();
+    }
     return hash_bytes(serialize(request, options));
   }
 
@@ -128,6 +131,16 @@ std::vector<OriginalFile> originals_of(const Translation& translation) {
   return originals;
 }
 
+/// The macros that the debug information lists, each with its last definition.
+std::vector<std::string> macros_of(const SourceRequest& request) {
+  std::vector<std::string> macros;
+  for (const auto& [name, value] : request.defines) {
+    std::erase_if(macros, [&](const std::string& each) { return each.starts_with(name + '='); });
+    if (value) macros.push_back(name + '=' + *value);
+  }
+  return macros;
+}
+
 FinishedRun finish(Translation& translation, const SourceRequest& request, const CompileOptions& options,
                    source::FileSet& files, KeptStreams& kept) {
   std::vector<source::TokenRange> pruned = prune_if_allowed(translation, request, options);
@@ -149,6 +162,8 @@ FinishedRun finish(Translation& translation, const SourceRequest& request, const
   summary.positional_hash =
       hash_bytes(serialize(summary.token_hash, source::hash_places(stream, translation.context),
                            options.backend.debug ? originals_of(translation) : std::vector<OriginalFile>{}));
+  if (options.front.full_debug)
+    summary.positional_hash = hash_bytes(serialize(summary.positional_hash, macros_of(request)));
   if (options.backend.debug) {
     summary.token_hash = summary.positional_hash;
   } else {
@@ -169,14 +184,17 @@ Reading read(const SourceRequest& request, const CompileOptions& options, source
     return {.prepared =
                 source::Prepared{{.diagnostics = {{.file = request.path, .message = std::move(conflict)}}}}};
   if (is_spirv(options.language)) return {.prepared = source::prepare_spirv(request, files)};
-  if (options.is_external() && options.compiler != Compiler::dxc)
-    return {.prepared = source::prepare_external(request, options, files)};
+  const auto left_to_compiler = [&](const Translation* translation) {
+    source::Prepared prepared = source::prepare_external(request, options, files, translation);
+    if (options.backend.debug) prepared.text.macros = macros_of(request);
+    return Reading{.prepared = std::move(prepared)};
+  };
+  if (options.is_external() && options.compiler != Compiler::dxc) return left_to_compiler(nullptr);
   auto translation = std::make_unique<Translation>(request, options, files, predefined, provenance);
   const bool is_left_to_dxc =
       options.is_external() &&
       (translation->is_declined || request.leaves_preprocessing_to_dxc || needs_source_files(options));
-  if (is_left_to_dxc)
-    return {.prepared = source::prepare_external(request, options, files, translation.get())};
+  if (is_left_to_dxc) return left_to_compiler(translation.get());
   return {std::move(translation)};
 }
 
@@ -233,6 +251,7 @@ SourceText Preprocessor::text(const SourceRequest& request, const CompileOptions
   }
   SourceText text = source_with(source::to_stream(translation->tokens, translation->context));
   if (options.backend.debug) text.originals = originals_of(*translation);
+  if (options.front.full_debug) text.macros = macros_of(request);
   return text;
 }
 

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "compiler/ir/constants.hpp"
+#include "compiler/spirv/debug_info.hpp"
 #include "compiler/spirv/grammar.hpp"
 #include "compiler/spirv/operands.hpp"
 
@@ -140,6 +141,7 @@ class ModuleReader {
       case Op::TypeForwardPointer: module_.forward_pointers.insert(operands_[0]); break;
       case Op::FunctionEnd:
         expect(function_ != nullptr, "OpFunctionEnd is outside a function");
+        drop_trailing_end_of_scope();
         function_ = nullptr;
         block_ = Id::none;
         location_ = 0;
@@ -244,6 +246,12 @@ class ModuleReader {
       expect(block_ != Id::none, "an instruction is outside a block");
       module_.insert(id, block_);
     }
+  }
+
+  /// dxc writes a DebugNoScope after a function's last terminator, where the scope has ended anyway.
+  void drop_trailing_end_of_scope() {
+    if (block_ != Id::none && debug_op_of(module_, module_.terminator(block_)) == DebugOp::no_scope)
+      module_.unlink(module_.terminator(block_));
   }
 
   void attach_decorations(Id id, std::vector<AppliedDecoration>& list) {

@@ -61,10 +61,14 @@ Json type_of(const Option& option) {
       {"type", "object"}, {"propertyNames", {{"enum", option.choices}}}, {"additionalProperties", number}};
   Json choices = option.choices;
   for (const std::string_view choice : option.choices) {
-    if (const std::optional<uint32_t> count = parse_count(choice)) choices.push_back(*count);
+    if (const Json as_number = Json::parse(choice, nullptr, false); as_number.is_number())
+      choices.push_back(as_number);
   }
   switch (option.field.kind) {
-    case OptionKind::boolean: return {{"type", "boolean"}, {"examples", {true}}};
+    case OptionKind::boolean:
+      if (!choices.empty())
+        return {{"anyOf", {{{"type", "boolean"}}, {{"enum", choices}}}}, {"examples", {true, choices[0]}}};
+      return {{"type", "boolean"}, {"examples", {true}}};
     case OptionKind::choice: return {{"enum", choices}, {"examples", {option.choices.back()}}};
     case OptionKind::number: return number;
     case OptionKind::text: return text;
@@ -85,7 +89,7 @@ std::string generate_schema() {
   for (const Option& option : option_table()) {
     if (option.key.empty()) continue;
     Json& definition = schema["definitions"][keys.emplace_back(option.key)];
-    definition["description"] = fmt::format("{}.", option.help);
+    definition["description"] = option.help;
     definition.update(type_of(option));
     if (!option.example.empty()) definition["examples"] = Json::array({Json::parse(option.example)});
   }

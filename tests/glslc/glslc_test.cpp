@@ -188,3 +188,19 @@ TEST_CASE("glslc: a call that cannot be honoured is refused with status 1") {
   CHECK(outcome.status == 1);
   CHECK(outcome.err.contains(message));
 }
+
+TEST_CASE("glslc: the help of both drop-ins describes each flag in a sentence that fits the terminal") {
+  const Scratch folder;
+  for (const char* command : {"glslc", "shadermake"}) {
+    const std::string help = folder.baker({command, "--help"}).out;
+    const size_t flags = help.find("\n  -");
+    REQUIRE(flags != help.npos);
+    for (size_t start = flags + 1, end = 0; start < help.size(); start = end + 1) {
+      end = help.find('\n', start);
+      CAPTURE(help.substr(start, end - start));
+      CHECK(end - start <= 100);
+      const bool ends_description = !help.substr(end).starts_with("\n   ");
+      if (ends_description) CHECK(help[end - 1] == '.');
+    }
+  }
+}

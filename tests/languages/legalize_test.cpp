@@ -27,7 +27,7 @@ struct HlslShader {
 };
 
 const std::vector<std::vector<std::string>> all_levels = {
-    {"-O0"}, {"-Os"}, {"-O"}, {"-O0", "-g"}, {"-O", "-g", "--target-env=vulkan1.2"}};
+    {"-O0"}, {"-Os"}, {"-O"}, {"-O0", "-g"}, {"-gVS"}, {"-O", "-g", "--target-env=vulkan1.2"}};
 
 Outcome compile(const Scratch& folder, const std::string& text, std::vector<std::string> flags,
                 const std::string& stage = "comp") {

@@ -1,4 +1,5 @@
 #include "compiler/job.hpp"
+#include "compiler/option_table.hpp"
 
 #include <catch2/catch.hpp>
 #include <set>
@@ -201,6 +202,7 @@ TEST_CASE("glslc arguments: those written for a request are read back as that re
     if (sent.front.version) sent.front.version = {450, "core"};
     if (!sent.front.register_bindings.empty()) sent.front.register_bindings = {"t0", "1", "2"};
     for (ResourceLimit& limit : sent.front.limits) limit = {"MaxLights", -3};
+    resolve_full_debug(sent);
     const Result<glslc::Call> parsed = glslc::parse_call(glslc::arguments_for(request, sent, specialization));
     if (!parsed) FAIL(parsed.error().message);
     const glslc::Call& call = *parsed;
