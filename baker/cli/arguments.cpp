@@ -5,22 +5,16 @@
 #include <CLI/CLI.hpp>
 
 #include "baker/cli/common.hpp"
+#include "support/help_entry.hpp"
 
 namespace baker::cli {
 namespace {
 
-/// Breaks the help of an option into lines, which CLI11 does by itself only from 2.5 on.
+/// CLI11 2.1 does not wrap an option's description.
 class WrappingFormatter : public CLI::Formatter {
-  std::string make_option_desc(const CLI::Option* option) const override {
-    constexpr size_t width = 70;
-    std::string text = option->get_description();
-    for (size_t start = 0; text.size() - start > width;) {
-      const size_t space = text.rfind(' ', start + width);
-      if (space == text.npos || space < start) break;
-      text[space] = '\n';
-      start = space + 1;
-    }
-    return text;
+  std::string make_option(const CLI::Option* option, bool is_positional) const override {
+    return help_entry(make_option_name(option, is_positional) + make_option_opts(option),
+                      option->get_description(), column_width_);
   }
 };
 
@@ -28,8 +22,7 @@ class WrappingFormatter : public CLI::Formatter {
 
 Arguments::Arguments(const std::string& command, const std::string& summary, std::vector<std::string> words)
     : app_(std::make_shared<CLI::App>(summary, "baker " + command)), words_(std::move(words)) {
-  if (CLI11_VERSION_MAJOR == 2 && CLI11_VERSION_MINOR < 5)
-    app_->formatter(std::make_shared<WrappingFormatter>());
+  app_->formatter(std::make_shared<WrappingFormatter>());
 }
 
 void Arguments::flag(const char* names, bool& value, const char* help) { app_->add_flag(names, value, help); }
