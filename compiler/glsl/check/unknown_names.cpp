@@ -17,7 +17,7 @@ using Kind = Symbol::Kind;
 constexpr const char* needs_call = "a function needs '(' and ')' to be called";
 
 /// A shorter name is near `in`, `if` or `do` by chance.
-constexpr size_t min_keyword_slip = 4;
+constexpr size_t min_keyword_typo_size = 4;
 
 /// Names from HLSL and from OpenGL's GLSL, which no search by spelling would get right.
 constexpr std::pair<std::string_view, std::string_view> counterparts[] = {
@@ -94,6 +94,19 @@ std::optional<uint32_t> find_other_declaration(const Context& context, uint32_t 
   return found;
 }
 
+/// The keywords that the token may be a typo of. A qualifier is among them only if another word follows, as a
+/// type would.
+Names keywords_possible_at(const Context& context, uint32_t token) {
+  Names keywords = keyword_names(context.dialect);
+  const char next = token + 1 < context.source.tokens.size() ? context.text_at(token + 1)[0] : ';';
+  if (next == '_' || (next >= 'a' && next <= 'z') || (next >= 'A' && next <= 'Z')) return keywords;
+  std::erase_if(keywords, [](std::string_view keyword) {
+    const WordKind kind = classify(keyword).kind;
+    return kind == WordKind::qualifier || kind == WordKind::precision;
+  });
+  return keywords;
+}
+
 /// A name that is spelt as in some declaration gets a note on that, and no other name is suggested.
 [[noreturn]] void reject_unknown(const Context& context, uint32_t token, std::string_view reason,
                                  const Names& known) {
@@ -105,7 +118,8 @@ std::optional<uint32_t> find_other_declaration(const Context& context, uint32_t 
   } else {
     const std::string_view counterpart = counterpart_of(name);
     std::string hint = counterpart.empty() ? suggest(name, known) : did_you_mean(counterpart);
-    if (hint.empty() && name.size() >= min_keyword_slip) hint = suggest(name, keyword_names(context.dialect));
+    if (hint.empty() && name.size() >= min_keyword_typo_size)
+      hint = suggest(name, keywords_possible_at(context, token));
     error.message += hint;
     error.lacks_suggestion = hint.empty();
   }
