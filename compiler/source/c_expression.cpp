@@ -1,8 +1,10 @@
-// Whatever C leaves undefined stops the run, so that dxc decides it.
+// A division by zero, a quotient that overflows and a shift by 64 or more stop our preprocessor. dxc then
+// preprocesses the source itself.
 #include "compiler/source/c_expression.hpp"
 
-#include <algorithm>
 #include <charconv>
+
+#include "compiler/source/expression.hpp"
 
 namespace baker::source {
 namespace {
@@ -15,16 +17,6 @@ struct Integer {
 };
 
 Integer truth(bool value) { return {value ? 1U : 0U}; }
-
-constexpr std::pair<std::string_view, int> precedences[] = {
-    {"||", 1}, {"&&", 2}, {"|", 3},  {"^", 4},  {"&", 5}, {"==", 6}, {"!=", 6}, {"<", 7},  {">", 7},
-    {"<=", 7}, {">=", 7}, {"<<", 8}, {">>", 8}, {"+", 9}, {"-", 9},  {"*", 10}, {"/", 10}, {"%", 10}};
-
-/// Zero for a token that is no binary operator.
-int precedence_of(const Token& token) {
-  const auto* found = std::ranges::find(precedences, token.text(), &std::pair<std::string_view, int>::first);
-  return found != std::end(precedences) ? found->second : 0;
-}
 
 bool is_less(Integer left, Integer right) {
   return left.is_unsigned || right.is_unsigned ? left.bits < right.bits
@@ -49,21 +41,21 @@ std::optional<Integer> shift(Integer left, Integer right, bool is_leftward) {
       left.is_unsigned};
 }
 
-std::optional<Integer> apply(std::string_view sign, Integer left, Integer right) {
+std::optional<Integer> apply(std::string_view op, Integer left, Integer right) {
   const uint64_t a = left.bits, b = right.bits;
   const bool is_unsigned = left.is_unsigned || right.is_unsigned;
-  if (sign == "||") return truth(a != 0 || b != 0);
-  if (sign == "&&") return truth(a != 0 && b != 0);
-  if (sign == "==" || sign == "!=") return truth((a == b) == (sign == "=="));
-  if (sign == "<" || sign == ">=") return truth(is_less(left, right) == (sign == "<"));
-  if (sign == ">" || sign == "<=") return truth(is_less(right, left) == (sign == ">"));
-  if (sign == "<<" || sign == ">>") return shift(left, right, sign == "<<");
-  if (sign == "/" || sign == "%") return divide(left, right, sign == "%");
-  if (sign == "|") return Integer{a | b, is_unsigned};
-  if (sign == "^") return Integer{a ^ b, is_unsigned};
-  if (sign == "&") return Integer{a & b, is_unsigned};
-  if (sign == "*") return Integer{a * b, is_unsigned};
-  return Integer{sign == "+" ? a + b : a - b, is_unsigned};
+  if (op == "||") return truth(a != 0 || b != 0);
+  if (op == "&&") return truth(a != 0 && b != 0);
+  if (op == "==" || op == "!=") return truth((a == b) == (op == "=="));
+  if (op == "<" || op == ">=") return truth(is_less(left, right) == (op == "<"));
+  if (op == ">" || op == "<=") return truth(is_less(right, left) == (op == ">"));
+  if (op == "<<" || op == ">>") return shift(left, right, op == "<<");
+  if (op == "/" || op == "%") return divide(left, right, op == "%");
+  if (op == "|") return Integer{a | b, is_unsigned};
+  if (op == "^") return Integer{a ^ b, is_unsigned};
+  if (op == "&") return Integer{a & b, is_unsigned};
+  if (op == "*") return Integer{a * b, is_unsigned};
+  return Integer{op == "+" ? a + b : a - b, is_unsigned};
 }
 
 std::optional<Integer> literal(std::string_view text) {
@@ -81,7 +73,7 @@ std::optional<Integer> literal(std::string_view text) {
   return Integer{bits, suffix.find_first_of("uU") != suffix.npos || bits > INT64_MAX};
 }
 
-/// `counts` is false where an `&&`, `||` or `?:` has made a value irrelevant.
+/// `is_evaluated` is false in an operand that `&&`, `||` or `?:` short-circuits.
 class CEvaluator {
  public:
   CEvaluator(Tokens tokens, Context& context) : tokens_(tokens), context_(context) {}
@@ -102,46 +94,46 @@ class CEvaluator {
     return token;
   }
 
-  Integer conditional(bool counts) {
-    const Integer condition = binary(1, counts);
+  Integer conditional(bool is_evaluated) {
+    const Integer condition = binary(1, is_evaluated);
     if (tokens_.empty() || !tokens_.front().is('?')) return condition;
     take();
     if (++depth_ > max_nesting) stop();
-    const Integer yes = conditional(counts && condition.bits != 0);
+    const Integer yes = conditional(is_evaluated && condition.bits != 0);
     if (!take().is(':')) stop();
-    const Integer no = conditional(counts && condition.bits == 0);
+    const Integer no = conditional(is_evaluated && condition.bits == 0);
     --depth_;
     return {condition.bits != 0 ? yes.bits : no.bits, yes.is_unsigned || no.is_unsigned};
   }
 
-  Integer binary(int weakest, bool counts) {
-    Integer left = unary(counts);
-    while (!tokens_.empty() && precedence_of(tokens_.front()) >= weakest) {
-      const Token sign = take();
-      const bool is_decided = sign.is(left.bits != 0 ? "||" : "&&");
-      const Integer right = binary(precedence_of(sign) + 1, counts && !is_decided);
-      const std::optional<Integer> result = apply(sign.text(), left, right);
-      if (!result && counts) stop();
+  Integer binary(int min_precedence, bool is_evaluated) {
+    Integer left = unary(is_evaluated);
+    while (!tokens_.empty() && precedence_of(tokens_.front()) >= min_precedence) {
+      const Token op = take();
+      const bool is_decided = op.is(left.bits != 0 ? "||" : "&&");
+      const Integer right = binary(precedence_of(op) + 1, is_evaluated && !is_decided);
+      const std::optional<Integer> result = apply(op.text(), left, right);
+      if (!result && is_evaluated) stop();
       left = result.value_or(Integer{0, left.is_unsigned || right.is_unsigned});
     }
     return left;
   }
 
-  Integer unary(bool counts) {
+  Integer unary(bool is_evaluated) {
     if (++depth_ > max_nesting) stop();
-    const Integer value = operand(take(), counts);
+    const Integer value = operand(take(), is_evaluated);
     --depth_;
     return value;
   }
 
-  Integer operand(const Token& token, bool counts) {
-    if (token.is('!')) return truth(unary(counts).bits == 0);
+  Integer operand(const Token& token, bool is_evaluated) {
+    if (token.is('!')) return truth(unary(is_evaluated).bits == 0);
     if (token.is('+') || token.is('-') || token.is('~')) {
-      const auto [bits, is_unsigned] = unary(counts);
+      const auto [bits, is_unsigned] = unary(is_evaluated);
       return {token.is('+') ? bits : token.is('-') ? 0 - bits : ~bits, is_unsigned};
     }
     if (token.is('(')) {
-      const Integer value = conditional(counts);
+      const Integer value = conditional(is_evaluated);
       if (!take().is(')')) stop();
       return value;
     }

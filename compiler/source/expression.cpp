@@ -7,7 +7,7 @@ namespace baker::source {
 namespace {
 
 // Operands are widened, so that only the final cast can overflow, and that wraps.
-struct Operator {
+struct BinaryOperator {
   std::string_view text;
   int precedence;
   int64_t (*apply)(int64_t, int64_t);
@@ -15,7 +15,7 @@ struct Operator {
 
 constexpr bool is_shift_count(int64_t count) { return count >= 0 && count < 32; }
 
-constexpr Operator operators[] = {
+constexpr BinaryOperator operators[] = {
     {"||", 1, [](int64_t a, int64_t b) -> int64_t { return a || b; }},
     {"&&", 2, [](int64_t a, int64_t b) -> int64_t { return a && b; }},
     {"|", 3, [](int64_t a, int64_t b) { return a | b; }},
@@ -41,11 +41,11 @@ class Evaluator {
   Evaluator(Tokens& tokens, Context& context) : tokens_(tokens), context_(context) {}
 
   /// `decided` says that an `&&` or `||` to the left has made the value irrelevant.
-  int32_t binary(int weakest, bool decided) {
+  int32_t binary(int min_precedence, bool decided) {
     int32_t left = unary(decided);
     while (!tokens_.empty()) {
-      const Operator* op = std::ranges::find(operators, tokens_.front().text(), &Operator::text);
-      if (op == std::end(operators) || op->precedence < weakest) break;
+      const BinaryOperator* op = std::ranges::find(operators, tokens_.front().text(), &BinaryOperator::text);
+      if (op == std::end(operators) || op->precedence < min_precedence) break;
       const Token sign = take();
       decided |= op->text == (left ? "||" : "&&");
       const int32_t right = binary(op->precedence + 1, decided);
@@ -122,6 +122,11 @@ class Evaluator {
 };
 
 }  // namespace
+
+int precedence_of(const Token& token) {
+  const BinaryOperator* op = std::ranges::find(operators, token.text(), &BinaryOperator::text);
+  return op != std::end(operators) ? op->precedence : 0;
+}
 
 int32_t evaluate(Tokens& tokens, Context& context) { return Evaluator(tokens, context).binary(0, false); }
 
