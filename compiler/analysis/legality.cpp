@@ -33,8 +33,7 @@ constexpr std::string_view call_not_inlined =
     "this call is valid only when inlined, and it cannot be inlined";
 constexpr std::string_view unbindable_uniform =
     "Vulkan has no descriptor for this uniform; keep textures and samplers apart from constants, in arrays "
-    "of "
-    "one dimension";
+    "of one dimension";
 
 bool is_pointer(const Module& module, Id value) { return module[module[value].type].op == Op::TypePointer; }
 

@@ -127,19 +127,19 @@ void Cfg::find_constructs() {
       node.in_continue =
           around.in_continue || (around.heads == Construct::loop && place >= around.continue_target);
     }
-    const Instruction& decoration = module_[merge_instruction(module_, node.label)];
-    if (decoration.op == Op::Nop) continue;
-    node.merge = place_of(decoration.operands[0]);
+    const Instruction& merge = module_[merge_instruction(module_, node.label)];
+    if (merge.op == Op::Nop) continue;
+    node.merge = place_of(merge.operands[0]);
     expect(place < node.merge && node.merge < size() && nodes_[node.merge].merge_of == nowhere &&
                (open == nowhere || node.merge < nodes_[open].merge),
            "constructs are not nested");
     nodes_[node.merge].merge_of = open = place;
     const bool is_switch = module_[module_.terminator(node.label)].op == Op::Switch;
-    node.heads = decoration.op == Op::LoopMerge ? Construct::loop
-                 : is_switch                    ? Construct::multiway
-                                                : Construct::selection;
+    node.heads = merge.op == Op::LoopMerge ? Construct::loop
+                 : is_switch               ? Construct::multiway
+                                           : Construct::selection;
     if (node.heads != Construct::loop) continue;
-    node.continue_target = place_of(decoration.operands[1]);
+    node.continue_target = place_of(merge.operands[1]);
     expect(contains(place, node.continue_target), "a continue target is outside its loop");
     nodes_[node.continue_target].continue_of = node.loop = place;
     ++node.loop_depth;

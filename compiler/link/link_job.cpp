@@ -59,21 +59,21 @@ void make_private(Module& module, Ids variables) {
 
 void apply(Module& module, const StageVaryings& partners) {
   const IdMap<std::vector<Id>> users = users_of_globals(module);
-  std::vector<Id> hidden;
+  std::vector<Id> to_make_private;
   for (const Id id : module.globals) {
     if (module[id].op != Op::Variable) continue;
     const StorageClass storage = storage_of(module, id);
     if (storage == StorageClass::Output && partners.input_locations &&
         is_needless_output(module, id, users.get(id), *partners.input_locations))
-      hidden.push_back(id);
+      to_make_private.push_back(id);
     const Id constant = storage == StorageClass::Input
                             ? constant_for(module, id, users.get(id), partners.constant_outputs)
                             : Id::none;
     if (constant == Id::none) continue;
     module.rewrite(id, Op::Variable, {constant}, {static_cast<uint32_t>(storage)});
-    hidden.push_back(id);
+    to_make_private.push_back(id);
   }
-  make_private(module, hidden);
+  make_private(module, to_make_private);
 }
 
 }  // namespace

@@ -82,8 +82,8 @@ bool branches_to_selects(PassContext& context, Function& function) {
   std::vector<Id> branches;
   for (const CfgNode& node : cfg) branches.push_back(module.terminator(node.label));
   bool changed = false;
-  for (CfgPlace place = 0; place < cfg.size();
-       ++place) {  // By merge block, which puts inner selections first.
+  // Selections are visited by their merge blocks, which puts inner ones first.
+  for (CfgPlace place = 0; place < cfg.size(); ++place) {
     const CfgNode& merge = cfg[place];
     if (merge.merge_of == nowhere || cfg[merge.merge_of].heads != Construct::selection ||
         merge.continue_of != nowhere || cfg.predecessors(place).size() != 2) {

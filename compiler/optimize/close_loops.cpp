@@ -21,8 +21,8 @@ bool join_continue_target(Module& module, const Cfg& cfg, CfgPlace header) {
 
 bool join_first_block(Module& module, const Cfg& cfg, CfgPlace place) {
   const Id header = cfg[place].label;
-  const Id decoration = merge_instruction(module, header);
-  const Ids named = module[decoration].operands;
+  const Id loop_merge = merge_instruction(module, header);
+  const Ids named = module[loop_merge].operands;
   const Id first = branch_targets(module, header)[0];
   const Op ending = module[module.terminator(first)].op;
   if (module[module.terminator(header)].op != Op::Branch || first == named[0] || first == named[1] ||
@@ -30,9 +30,9 @@ bool join_first_block(Module& module, const Cfg& cfg, CfgPlace place) {
       (ending != Op::Branch && ending != Op::BranchConditional)) {
     return false;
   }
-  module.unlink(decoration);
+  module.unlink(loop_merge);
   absorb_block(module, header, first);
-  module.insert(decoration, module.terminator(header));
+  module.insert(loop_merge, module.terminator(header));
   return true;
 }
 

@@ -11,7 +11,7 @@
 namespace baker::ir {
 namespace {
 
-constexpr uint32_t longest_chain = 64;
+constexpr uint32_t max_chain_length = 64;
 constexpr uint32_t undefined_component = 0xffffffff;
 
 /// Where one component of a vector comes from. With neither id, it is undefined.
@@ -37,7 +37,7 @@ ComponentSource scalar_source(const Module& module, Id scalar) {
 }
 
 ComponentSource trace(Module& module, Id vector, uint32_t component) {
-  for (uint32_t step = 0; step < longest_chain && components_of(module, vector) != 0; ++step) {
+  for (uint32_t step = 0; step < max_chain_length && components_of(module, vector) != 0; ++step) {
     const Instruction& definition = module[vector];
     if (definition.op == Op::Undef) return {};
     if (definition.op == Op::CompositeInsert) {
@@ -229,7 +229,7 @@ Id fold_extract(Module& module, Id id) {
   const Instruction& extract = module[id];
   Id composite = extract.operands[0];
   Literals path = extract.literals;
-  for (uint32_t step = 0; step < longest_chain && !path.empty(); ++step) {
+  for (uint32_t step = 0; step < max_chain_length && !path.empty(); ++step) {
     if (components_of(module, composite) > 1) {
       const ComponentSource source = trace(module, composite, path[0]);
       if (source.is_undefined()) return make_undefined(module, extract.type);

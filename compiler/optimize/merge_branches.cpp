@@ -1,9 +1,9 @@
 // Removes tests of a condition that has been tested just before.
 //
 // Within an arm of `if (c)`, a further branch on c is decided. And `if (c) A else B; if (c) C else D`
-// becomes `if (c) { A; C } else { B; D }`, in which the same invocations run each part as before. What stands
-// between the two moves ahead of the first, or is copied into both arms if it is little. One run is linear,
-// and halves the length of a chain.
+// becomes `if (c) { A; C } else { B; D }`, in which the same invocations run each part as before. The code
+// between the two branches is hoisted above the first. Up to `max_copied` instructions that cannot move are
+// copied into both arms. One run is linear, and halves the length of a chain of such branches.
 #include <algorithm>
 
 #include "compiler/analysis/uniformity.hpp"
@@ -25,8 +25,8 @@ Id condition_of(const Module& module, const CfgNode& node) {
                                                                                   : Id::none;
 }
 
-/// The simplifier has turned `!(a < b)` into `a >= b`. This has such a branch test `a < b` again, if the one
-/// before does.
+/// The simplifier has turned `!(a < b)` into `a >= b`. If the branch before tests `a < b`, this makes the
+/// second test it too, and swaps its targets.
 bool align_opposite_tests(Module& module, const Cfg& cfg) {
   bool changed = false;
   for (const CfgNode& node : cfg) {
@@ -83,7 +83,7 @@ class Merger {
     std::vector<bool> is_between(cfg_.size());
     for (CfgPlace place = 0; place < cfg_.size(); ++place) {
       BranchPair pair{place};
-      if (!repeats_test(place) || !sort_out_between(pair)) continue;
+      if (!repeats_test(place) || !plan_code_between(pair)) continue;
       is_between[cfg_[place].merge] = true;
       pairs.push_back(std::move(pair));
       place = cfg_[cfg_[place].merge].merge - 1;
@@ -146,7 +146,7 @@ class Merger {
                             : arm != cfg_[header].merge && cfg_.dominates(arm, source);
   }
 
-  bool sort_out_between(BranchPair& pair) {
+  bool plan_code_between(BranchPair& pair) {
     const Id block = cfg_[cfg_[pair.first].merge].label;
     size_t copied = 0;
     for (Id id : CodeRange(module_, module_[block].next, end_of_body(module_, block))) {
@@ -167,7 +167,7 @@ class Merger {
     return true;
   }
 
-  /// The block between the two goes on with the true arms, and a copy of it with the false arms.
+  /// The block between the two branches joins their true arms, and a copy of it joins their false arms.
   void join(CfgPlace first, Cloner& cloner) {
     const CfgPlace between = cfg_[first].merge;
     const Id yes = cfg_[between].label;

@@ -27,19 +27,20 @@ constexpr int64_t weight_of_early_exit = 16;
 
 struct Loop {
   UnrollPlan plan;
-  bool legalizes =
-      false;  ///< It has an illegal instruction, which may become legal when its counter is constant.
+  /// It has an illegal instruction, which may become legal when its counter is constant.
+  bool legalizes = false;
   bool is_hinted = false;
   bool is_simple = false;  ///< It has no `continue`, and one exit.
 
-  /// A test at the top is all that is left of the last copy.
+  /// How many copies of the body unrolling makes. If the exit test is at the top, the last copy is only that
+  /// test, and does not count.
   uint64_t copies(const Cfg& cfg) const {
     const CfgPlace test = plan.count.test;
     return plan.count.trips + (test == plan.header + 1 && test != cfg.latch(plan.header) ? 0 : 1);
   }
 };
 
-/// In instructions.
+/// What unrolling a loop would do. The growth is in instructions.
 struct Prediction {
   int64_t growth = 0;
   bool folds_branch = false;
@@ -339,8 +340,8 @@ class Policy {
   const Cfg& cfg_;
   std::map<CfgPlace, Loop> loops_;  ///< Those that can be unrolled, by header.
   IdMap<uint32_t> levels_;          ///< What `counted_by` gives, plus one.
-  IdMap<CfgPlace>
-      invariant_in_;  ///< The header of a loop that a value is in, and is the same in each trip of.
+  /// For a loop-invariant value inside a loop, that loop's header.
+  IdMap<CfgPlace> invariant_in_;
   std::vector<uint32_t> sizes_before_{0};  ///< By place, the instructions in all earlier blocks.
   IdSet splittable_;                       ///< Local variables whose indices are all made of counters.
 };

@@ -1,5 +1,5 @@
 // Hoists a branch whose condition is the same in every trip out of its loop, which is copied for each
-// outcome. All that is outside the branch is there twice afterwards, so that must be little.
+// outcome. The rest of the loop's body is duplicated, and counts against the growth budget.
 //
 // The invocations that take different copies no longer run the loop together. So unless the condition is
 // uniform, the loop may hold nothing convergent or opaque. Each loop that is unswitched costs a pass over the

@@ -104,10 +104,11 @@ std::optional<StructTable::Added> StructTable::add(uint32_t type, Packing packin
   Reflection::Struct described{plain_name(module_.type(type).name)};
   uint32_t end = 0, padded_end = 0;
   for (const uint32_t member : module_.type(type).parts) {
-    const Metadata& notes = module_.item(annotation, described.members.size() + 1);
+    const Metadata& member_annotation = module_.item(annotation, described.members.size() + 1);
     Reflection::Field& field = described.members.emplace_back();
-    const uint32_t alignment = describe(field, member, notes, packing);
-    const Metadata* offset = packing == Packing::rows ? module_.tagged(notes, offset_tag) : nullptr;
+    const uint32_t alignment = describe(field, member, member_annotation, packing);
+    const Metadata* offset =
+        packing == Packing::rows ? module_.tagged(member_annotation, offset_tag) : nullptr;
     field.offset = offset != nullptr ? offset->number : round_up(padded_end, alignment);
     end = std::max(end, *field.offset + field.size.value_or(0));
     padded_end = round_up(end, alignment);

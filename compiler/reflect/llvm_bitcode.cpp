@@ -51,7 +51,7 @@ class BitReader {
   size_t position_ = 0;
 };
 
-struct Operand {
+struct AbbreviationOperand {
   /// As the format numbers them, but for `literal`.
   enum class Encoding : uint8_t { literal, fixed, variable, array, char6, blob };
 
@@ -59,7 +59,7 @@ struct Operand {
   uint64_t value = 0;  ///< A literal's, or a width.
 };
 
-using Abbreviation = std::vector<Operand>;
+using Abbreviation = std::vector<AbbreviationOperand>;
 using Values = std::span<const uint64_t>;
 
 std::string text_of(Values values) { return {values.begin(), values.end()}; }
@@ -105,11 +105,11 @@ class ModuleReader {
   }
 
   Abbreviation read_abbreviation() {
-    using enum Operand::Encoding;
+    using enum AbbreviationOperand::Encoding;
     Abbreviation operands(bits_.count(5));
     for (auto& [encoding, value] : operands) {
       const bool is_literal = bits_.fixed(1) != 0;
-      encoding = is_literal ? literal : static_cast<Operand::Encoding>(bits_.fixed(3));
+      encoding = is_literal ? literal : static_cast<AbbreviationOperand::Encoding>(bits_.fixed(3));
       if (is_literal || encoding == fixed || encoding == variable) value = bits_.variable(is_literal ? 8 : 5);
     }
     return operands;
@@ -127,22 +127,23 @@ class ModuleReader {
     const Abbreviation& operands = known[index];
     std::vector<uint64_t> record;
     for (size_t at = 0; at < operands.size(); ++at) {
-      const bool is_array = operands[at].encoding == Operand::Encoding::array && at + 1 < operands.size();
-      const Operand& element = operands[is_array ? ++at : at];
+      const bool is_array =
+          operands[at].encoding == AbbreviationOperand::Encoding::array && at + 1 < operands.size();
+      const AbbreviationOperand& element = operands[is_array ? ++at : at];
       for (uint64_t left = is_array ? bits_.count(6) : 1; left != 0; --left)
         record.push_back(read_scalar(element));
     }
     return record;
   }
 
-  uint64_t read_scalar(const Operand& operand) {
+  uint64_t read_scalar(const AbbreviationOperand& operand) {
     constexpr std::string_view char6_letters =
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
     switch (operand.encoding) {
-      case Operand::Encoding::literal: return operand.value;
-      case Operand::Encoding::fixed: return bits_.fixed(operand.value);
-      case Operand::Encoding::variable: return bits_.variable(operand.value);
-      case Operand::Encoding::char6: return static_cast<uint8_t>(char6_letters[bits_.fixed(6)]);
+      case AbbreviationOperand::Encoding::literal: return operand.value;
+      case AbbreviationOperand::Encoding::fixed: return bits_.fixed(operand.value);
+      case AbbreviationOperand::Encoding::variable: return bits_.variable(operand.value);
+      case AbbreviationOperand::Encoding::char6: return static_cast<uint8_t>(char6_letters[bits_.fixed(6)]);
       default: throw Malformed{};
     }
   }

@@ -17,7 +17,7 @@ namespace {
 enum ResourceClass : uint8_t { srv, uav, cbv, sampler, class_count };
 constexpr std::string_view register_kinds[] = {"t", "u", "b", "s"};
 
-// The shapes of views that are no textures.
+// The shapes of views that are not textures.
 constexpr uint32_t typed_buffer = 10, raw_buffer = 11, structured_buffer = 12, texture_buffer = 15,
                    acceleration_structure = 16;
 

@@ -3,7 +3,7 @@
 namespace baker::ir {
 namespace {
 
-constexpr uint32_t deepest_global = 32;
+constexpr uint32_t max_global_depth = 32;
 
 }  // namespace
 
@@ -21,7 +21,7 @@ uint64_t Fingerprints::of_own_words(Id id) const {
 uint64_t Fingerprints::of_global(Id id, uint32_t depth) {
   if (id == Id::none || prints_.get(id) != 0) return prints_.get(id);
   uint64_t hash = of_own_words(id);
-  if (depth < deepest_global && !module_.forward_pointers.contains(id)) {  // Types recurse there.
+  if (depth < max_global_depth && !module_.forward_pointers.contains(id)) {  // Types recurse there.
     hash = mix_hash(hash, of_global(module_[id].type, depth + 1));
     for (Id operand : module_[id].operands) hash = mix_hash(hash, of_global(operand, depth + 1));
   }

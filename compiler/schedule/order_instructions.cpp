@@ -23,8 +23,8 @@
 namespace baker::ir {
 namespace {
 
-constexpr size_t lookahead =
-    16;  // Ready instructions that are weighed at each step, which keeps the work linear.
+/// The number of ready instructions that are weighed at each step. The limit keeps the work linear.
+constexpr size_t lookahead = 16;
 constexpr uint32_t read_distance = 4;
 constexpr uint32_t ample_registers = 32;  // In scalars. Below it, fewer registers gain a GPU little.
 

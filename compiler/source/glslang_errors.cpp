@@ -72,9 +72,10 @@ void drop_hlsl_column(Diagnostic& diagnostic) {
     diagnostic.message.erase(start);
 }
 
-class Placer {
+class DiagnosticPlacer {
  public:
-  Placer(std::span<const Diagnostic> diagnostics, Tokens tokens, const Context& context) : tokens_(tokens) {
+  DiagnosticPlacer(std::span<const Diagnostic> diagnostics, Tokens tokens, const Context& context)
+      : tokens_(tokens) {
     std::vector<std::string> names;
     for (const std::string& name : context.names) names.push_back(quotable_name(name));
     for (const Diagnostic& each : diagnostics) {
@@ -216,7 +217,7 @@ bool ends_statement(const Token& token) {
 
 std::vector<PlacedDiagnostic> place_glslang_diagnostics(std::span<const Diagnostic> diagnostics,
                                                         Tokens tokens, const Context& context) {
-  Placer placer(diagnostics, tokens, context);
+  DiagnosticPlacer placer(diagnostics, tokens, context);
   std::vector<PlacedDiagnostic> placed;
   for (const Diagnostic& each : diagnostics) {
     if (std::optional<PlacedDiagnostic> kept = placer.place(each)) placed.push_back(std::move(*kept));
@@ -226,7 +227,7 @@ std::vector<PlacedDiagnostic> place_glslang_diagnostics(std::span<const Diagnost
 
 std::optional<size_t> start_of_glslang_errors(std::span<const Diagnostic> diagnostics, Tokens tokens,
                                               const Context& context) {
-  const Placer placer(diagnostics, tokens, context);
+  const DiagnosticPlacer placer(diagnostics, tokens, context);
   std::optional<size_t> start;
   for (const Diagnostic& each : diagnostics) {
     if (each.severity != Severity::error) continue;

@@ -21,8 +21,8 @@ void replace_first(std::string& text, std::string_view old_text, std::string_vie
 }
 
 /// A line such as "    nointerpolation float2 uv[3] : TEXCOORD4;".
-struct Member {
-  explicit Member(const std::string& line) {
+struct SignatureElement {
+  explicit SignatureElement(const std::string& line) {
     const size_t semantic = line.find(varying_semantic);
     const size_t name_start = line.rfind(' ', semantic - 1) + 1;
     const size_t type_start = line.rfind(' ', name_start - 2) + 1;
@@ -49,7 +49,7 @@ struct Member {
 };
 
 /// Widens a scalar or a vector to four components, and makes the statement that copies it take the first few.
-void widen(Member& member, std::string& hlsl, bool is_output) {
+void widen(SignatureElement& member, std::string& hlsl, bool is_output) {
   if (member.is_matrix() || member.name.contains('[')) return;
   const size_t components = member.is_vector() ? static_cast<size_t>(member.type.back() - '0') : 1;
   if (components == 4) return;
@@ -81,7 +81,7 @@ void pad_varyings(std::string& hlsl, Stage stage) {
     } else if (!line.contains(varying_semantic)) {
       members += line + '\n';
     } else {
-      Member member(line);
+      SignatureElement member(line);
       // Three components are within any register of the other stage but a narrow matrix's or array's, and no
       // two such fillers fit into one register.
       for (; next_location < member.location; ++next_location)

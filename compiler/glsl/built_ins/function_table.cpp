@@ -23,7 +23,7 @@ constexpr Stages fragment = stages(Stage::frag), geometry = stages(Stage::geom),
 
 constexpr std::string_view unary = "T* = T*", binary = "T* = T*, T*", ternary = "T* = T*, T*, T*",
                            comparison = "bool# = T#, T#", with_scalar = "T* = T*, T* | T# = T#, T",
-                           with_lane = "T* = T*, uint", with_mask = "T* = T*, uintx4",
+                           with_uint = "T* = T*, uint", with_mask = "T* = T*, uintx4",
                            atomic = "T = inout T, T | T = inout T, T, int, int, int";
 
 // SPIR-V's memory semantics and scopes.
@@ -62,7 +62,7 @@ constexpr BuiltInFunction derivative(std::string_view name, ir::Op op) {
 }
 
 /// A family of GL_KHR_shader_subgroup's functions.
-struct SubgroupFeature {
+struct SubgroupFunctionFamily {
   glsl::Extension extension;
   Can capability;
 
@@ -73,7 +73,7 @@ struct SubgroupFeature {
   }
 };
 
-constexpr SubgroupFeature basic{"KHR_shader_subgroup_basic", Can::GroupNonUniform},
+constexpr SubgroupFunctionFamily basic{"KHR_shader_subgroup_basic", Can::GroupNonUniform},
     vote{"KHR_shader_subgroup_vote", Can::GroupNonUniformVote},
     ballot{"KHR_shader_subgroup_ballot", Can::GroupNonUniformBallot},
     shuffle{"KHR_shader_subgroup_shuffle", Can::GroupNonUniformShuffle},
@@ -95,7 +95,7 @@ constexpr BuiltInFunction extended(std::string_view name, ir::Op op, std::string
 }
 
 /// A family of ray functions.
-struct RayFeature {
+struct RayFunctionFamily {
   glsl::Extension extension;
   Stages stages;
   Can capability = no_capability;
@@ -105,12 +105,12 @@ struct RayFeature {
     return {name,   op,        signature, 0, desktop_460, Form::ray, static_cast<uint32_t>(data),
             stages, extension, capability};
   }
-  constexpr RayFeature in(Stages where) const { return {extension, where, capability}; }
+  constexpr RayFunctionFamily in(Stages where) const { return {extension, where, capability}; }
 };
 
 constexpr Stages generation = stages(Stage::rgen), calling = tracing_stages | stages(Stage::rcall),
                  intersection = stages(Stage::rint), any_hit = stages(Stage::rahit);
-constexpr RayFeature pipeline{"EXT_ray_tracing", tracing_stages},
+constexpr RayFunctionFamily pipeline{"EXT_ray_tracing", tracing_stages},
     pipeline_nv{"NV_ray_tracing", tracing_stages}, ray_query{"EXT_ray_query", all_stages},
     position_fetch{"EXT_ray_tracing_position_fetch", all_stages, recent::ray_query_position_fetch},
     motion{"NV_ray_tracing_motion_blur", tracing_stages, Can::RayTracingMotionBlurNV},
@@ -454,7 +454,7 @@ constexpr BuiltInFunction table[] = {
     vote("subgroupAll", GroupNonUniformAll, "bool = bool"),
     vote("subgroupAny", GroupNonUniformAny, "bool = bool"),
     vote("subgroupAllEqual", GroupNonUniformAllEqual, "bool = T*", anything),
-    ballot("subgroupBroadcast", GroupNonUniformBroadcast, with_lane, anything),
+    ballot("subgroupBroadcast", GroupNonUniformBroadcast, with_uint, anything),
     ballot("subgroupBroadcastFirst", GroupNonUniformBroadcastFirst, unary, anything),
     ballot("subgroupBallot", GroupNonUniformBallot, "uintx4 = bool"),
     ballot("subgroupInverseBallot", GroupNonUniformInverseBallot, "bool = uintx4"),
@@ -464,11 +464,11 @@ constexpr BuiltInFunction table[] = {
     ballot("subgroupBallotExclusiveBitCount", GroupNonUniformBallotBitCount, "uint = uintx4", 0, exclusive),
     ballot("subgroupBallotFindLSB", GroupNonUniformBallotFindLSB, "uint = uintx4"),
     ballot("subgroupBallotFindMSB", GroupNonUniformBallotFindMSB, "uint = uintx4"),
-    shuffle("subgroupShuffle", GroupNonUniformShuffle, with_lane, anything),
-    shuffle("subgroupShuffleXor", GroupNonUniformShuffleXor, with_lane, anything),
-    relative("subgroupShuffleUp", GroupNonUniformShuffleUp, with_lane, anything),
-    relative("subgroupShuffleDown", GroupNonUniformShuffleDown, with_lane, anything),
-    rotate("subgroupRotate", GroupNonUniformRotateKHR, with_lane, anything),
+    shuffle("subgroupShuffle", GroupNonUniformShuffle, with_uint, anything),
+    shuffle("subgroupShuffleXor", GroupNonUniformShuffleXor, with_uint, anything),
+    relative("subgroupShuffleUp", GroupNonUniformShuffleUp, with_uint, anything),
+    relative("subgroupShuffleDown", GroupNonUniformShuffleDown, with_uint, anything),
+    rotate("subgroupRotate", GroupNonUniformRotateKHR, with_uint, anything),
     rotate("subgroupClusteredRotate", GroupNonUniformRotateKHR, "T* = T*, uint, uint", anything),
     arithmetic("subgroupAdd", GroupNonUniformFAdd, unary, numbers, reduce),
     arithmetic("subgroupMul", GroupNonUniformFMul, unary, numbers, reduce),
@@ -491,14 +491,14 @@ constexpr BuiltInFunction table[] = {
     arithmetic("subgroupExclusiveAnd", GroupNonUniformBitwiseAnd, unary, integers | bools, exclusive),
     arithmetic("subgroupExclusiveOr", GroupNonUniformBitwiseOr, unary, integers | bools, exclusive),
     arithmetic("subgroupExclusiveXor", GroupNonUniformBitwiseXor, unary, integers | bools, exclusive),
-    clustered("subgroupClusteredAdd", GroupNonUniformFAdd, with_lane, numbers, cluster),
-    clustered("subgroupClusteredMul", GroupNonUniformFMul, with_lane, numbers, cluster),
-    clustered("subgroupClusteredMin", GroupNonUniformFMin, with_lane, numbers, cluster),
-    clustered("subgroupClusteredMax", GroupNonUniformFMax, with_lane, numbers, cluster),
-    clustered("subgroupClusteredAnd", GroupNonUniformBitwiseAnd, with_lane, integers | bools, cluster),
-    clustered("subgroupClusteredOr", GroupNonUniformBitwiseOr, with_lane, integers | bools, cluster),
-    clustered("subgroupClusteredXor", GroupNonUniformBitwiseXor, with_lane, integers | bools, cluster),
-    quad("subgroupQuadBroadcast", GroupNonUniformQuadBroadcast, with_lane, anything),
+    clustered("subgroupClusteredAdd", GroupNonUniformFAdd, with_uint, numbers, cluster),
+    clustered("subgroupClusteredMul", GroupNonUniformFMul, with_uint, numbers, cluster),
+    clustered("subgroupClusteredMin", GroupNonUniformFMin, with_uint, numbers, cluster),
+    clustered("subgroupClusteredMax", GroupNonUniformFMax, with_uint, numbers, cluster),
+    clustered("subgroupClusteredAnd", GroupNonUniformBitwiseAnd, with_uint, integers | bools, cluster),
+    clustered("subgroupClusteredOr", GroupNonUniformBitwiseOr, with_uint, integers | bools, cluster),
+    clustered("subgroupClusteredXor", GroupNonUniformBitwiseXor, with_uint, integers | bools, cluster),
+    quad("subgroupQuadBroadcast", GroupNonUniformQuadBroadcast, with_uint, anything),
     quad("subgroupQuadSwapHorizontal", GroupNonUniformQuadSwap, unary, anything, 0, Form::group_with),
     quad("subgroupQuadSwapVertical", GroupNonUniformQuadSwap, unary, anything, 1, Form::group_with),
     quad("subgroupQuadSwapDiagonal", GroupNonUniformQuadSwap, unary, anything, 2, Form::group_with),
@@ -555,7 +555,7 @@ constexpr BuiltInFunction table[] = {
              "ARB_shader_group_vote", Can::SubgroupVoteKHR),
     extended("ballotARB", SubgroupBallotKHR, "u64 = bool", 0, desktop_450, "ARB_shader_ballot",
              Can::SubgroupBallotKHR, Form::ballot),
-    extended("readInvocationARB", SubgroupReadInvocationKHR, with_lane, ints32 | f32, desktop_450,
+    extended("readInvocationARB", SubgroupReadInvocationKHR, with_uint, ints32 | f32, desktop_450,
              "ARB_shader_ballot", Can::SubgroupBallotKHR, Form::ballot),
     extended("readFirstInvocationARB", SubgroupFirstInvocationKHR, unary, ints32 | f32, desktop_450,
              "ARB_shader_ballot", Can::SubgroupBallotKHR, Form::ballot),

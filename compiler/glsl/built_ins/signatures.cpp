@@ -2,11 +2,9 @@
 //
 // A signature is "result = parameter, parameter", and `|` separates several. A type is a base and a shape:
 // - The base is a scalar type, or T for each of the row's generic types. S and U are the signed and the
-// unsigned
-//   integer of T's width.
+//   unsigned integer of T's width.
 // - The shape is `*` for one to four components, `#` for two to four, `x3` for three, or `x4x3` for four
-// columns
-//   of three. C and R stand for each of 2, 3 and 4.
+//   columns of three. C and R stand for each of 2, 3 and 4.
 // `out`, `inout` and a precision may come before a type.
 #include <mutex>
 

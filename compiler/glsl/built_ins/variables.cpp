@@ -58,7 +58,7 @@ constexpr BuiltInVariable of_ray_nv(std::string_view name, ir::BuiltIn built_in,
 }
 
 /// An extension of the ray tracing pipeline.
-struct RayFeature {
+struct RayVariableFamily {
   Extension extension;
   Can capability;
 
@@ -68,7 +68,7 @@ struct RayFeature {
   }
 };
 
-constexpr RayFeature motion{"NV_ray_tracing_motion_blur", Can::RayTracingMotionBlurNV},
+constexpr RayVariableFamily motion{"NV_ray_tracing_motion_blur", Can::RayTracingMotionBlurNV},
     clusters{"NV_cluster_acceleration_structure", recent::clusters},
     micromaps{"NV_displacement_micromap", recent::ray_tracing_micromaps},
     spheres{"NV_linear_swept_spheres", recent::spheres},

@@ -5,7 +5,8 @@
 namespace baker::glsl {
 namespace {
 
-/// The others are copied to a variable of the caller's, and `out` ones back from it.
+/// An argument that is passed neither in place nor by value is copied to a variable of the caller. An `out`
+/// or `inout` one is copied back after the call.
 bool is_passed_in_place(const Variable& parameter) { return parameter.type->contains(holds::opaque); }
 bool is_passed_by_value(const Variable& parameter) {
   return parameter.qualifiers.storage == Storage::read_only && !is_passed_in_place(parameter);

@@ -158,7 +158,8 @@ void Emitter::decorate_global(DecorationList& decorations, const Type& type, con
     if (qualifiers.has(id) || is_zero_by_default) decorations.add(kind, {qualifiers[id]});
   };
   if (type.basic != Basic::block) decorate_interpolation(decorations, qualifiers);
-  // But in NVIDIA's first extension, the location of a ray payload only tells a call which one it means.
+  // The location of a ray payload only tells a call which payload it means. Only GL_NV_ray_tracing needs it
+  // as a decoration.
   if (qualifiers.storage < Storage::payload ||
       !context_.dialect.has_any({"EXT_ray_tracing", "NV_shader_invocation_reorder"}))
     add(Decoration::Location, Layout::location);

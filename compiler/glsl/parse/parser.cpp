@@ -127,7 +127,7 @@ void Parser::read_pragma(std::span<const std::string_view> words) {
                                         "use_variable_pointers",
                                         "use_vulkan_memory_model"};
   if (words.empty() || std::ranges::count(known, words[0]) == 0) {
-    // It still reads their numbers and strings, and may find fault with one.
+    // glslang still lexes the numbers and strings of a pragma that it ignores, and may reject one.
     bool is_in_string = false;
     for (std::string_view word : words) {
       if (!is_in_string && !word.empty() && classify(word).kind == WordKind::number)

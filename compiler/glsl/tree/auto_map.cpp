@@ -13,9 +13,9 @@ constexpr size_t max_bindings = 1 << 14;
 
 /// Only a live resource gets a binding. It is live if `main` can reach a use, other than behind a constant
 /// condition or in the initializer of a global that is not live itself.
-class Liveness {
+class LiveVariables {
  public:
-  explicit Liveness(const Shader& shader)
+  explicit LiveVariables(const Shader& shader)
       : is_live_(shader.variable_count),
         is_reached_(shader.function_count),
         initializers_(shader.variable_count) {
@@ -98,7 +98,8 @@ uint32_t count_of_elements(const Type& type) {
 
 void assign_bindings(const Shader& shader, std::span<Variable* const> uniforms,
                      const CompileOptions& options) {
-  const std::optional<Liveness> liveness = options.auto_bind ? std::optional<Liveness>(shader) : std::nullopt;
+  const std::optional<LiveVariables> liveness =
+      options.auto_bind ? std::optional<LiveVariables>(shader) : std::nullopt;
   std::map<uint32_t, std::set<uint32_t>> taken;
   for (Variable* variable : uniforms) {
     const Type& type = *variable->type;
@@ -159,7 +160,7 @@ void map_automatically(Shader& shader, const CompileOptions& options) {
         (qualifiers.is_resource() && !qualifiers.is(flag::push_constant | flag::shader_record)))
       variables.push_back(variable);
   }
-  // Those that say the most come first.
+  // As in glslang, variables with an explicit binding come first, and then those with an explicit set.
   std::ranges::stable_sort(variables, std::greater(), [](const Variable* each) {
     return std::pair(each->qualifiers.has(Layout::binding), each->qualifiers.has(Layout::set));
   });
