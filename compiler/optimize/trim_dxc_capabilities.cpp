@@ -7,16 +7,16 @@
 #include "compiler/analysis/reach.hpp"
 #include "compiler/optimize/passes.hpp"
 #include "compiler/spirv/grammar.hpp"
+#include "compiler/spirv/recent.hpp"
 
 namespace baker::ir {
 namespace {
 
 // These are numbers because the oldest SPIRV-Headers that baker builds with lack some, and later ones rename
 // others.
-constexpr Capability derivative_quads{5288}, derivative_linear{5350}, partitioned{5297}, quad_control{5087};
-constexpr ExecutionMode derivative_quads_mode{5289}, derivative_linear_mode{5290},
-    quad_derivatives_mode{5088}, full_quads_mode{5089};
-constexpr Op partition{5296}, quad_all{5110}, quad_any{5111};
+constexpr Capability derivative_quads{5288}, derivative_linear{5350}, partitioned{5297};
+constexpr ExecutionMode derivative_quads_mode{5289}, derivative_linear_mode{5290};
+constexpr Op partition{5296};
 constexpr uint32_t min_lod_operand = 0x80;
 constexpr uint32_t first_partitioned_operation = 6;
 
@@ -30,7 +30,7 @@ const std::pair<std::string_view, std::vector<Capability>> extensions[] = {
     {"SPV_KHR_ray_query", {Capability::RayQueryKHR}},
     {"SPV_KHR_ray_tracing", {Capability::RayTracingKHR}},
     {"SPV_NV_shader_subgroup_partitioned", {partitioned}},
-    {"SPV_KHR_quad_control", {quad_control}},
+    {"SPV_KHR_quad_control", {recent::quad_control}},
 };
 
 bool is_image_access(Op op) {
@@ -59,8 +59,9 @@ class Needs {
     if (capability == derivative_quads) return has(derivative_quads_mode);
     if (capability == derivative_linear) return has(derivative_linear_mode);
     if (capability == partitioned) return has(partition) || has_partitioned_operation_;
-    if (capability == quad_control)
-      return has(quad_all) || has(quad_any) || has(quad_derivatives_mode) || has(full_quads_mode);
+    if (capability == recent::quad_control)
+      return has(recent::quad_all) || has(recent::quad_any) || has(recent::quad_derivatives) ||
+             has(recent::require_full_quads);
     switch (capability) {
       case Capability::MinLod: return has_min_lod_;
       case Capability::StorageImageReadWithoutFormat: return reads_without_format_;

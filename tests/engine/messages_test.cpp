@@ -84,12 +84,15 @@ TEST_CASE("messages: a missing include names what is close to it") {
 
 TEST_CASE("messages: line 0 is shown, with its column") {
   const OneShader project("#line 0\nvoid main() { typo; }\n");
-  CHECK(project.check().starts_with("a.frag:0:15: error: 'typo'"));
-  CHECK(project.check({"--diagnostics-format=msvc"}).starts_with("a.frag(0,15): error: 'typo'"));
+  CHECK(project.check({"--front-end=native"}).starts_with("a.frag:0:15: error: 'typo'"));
+  CHECK(project.check({"--front-end=native", "--diagnostics-format=msvc"})
+            .starts_with("a.frag(0,15): error: 'typo'"));
 }
 
 TEST_CASE("messages: a slip gets its suggestion though it starts many other names") {
-  CHECK(OneShader("void main() { textur(1); }\n").check().contains("; did you mean 'texture'?\n"));
+  CHECK(OneShader("void main() { textur(1); }\n")
+            .check({"--front-end=native"})
+            .contains("; did you mean 'texture'?\n"));
 }
 
 TEST_CASE("messages: flags and variables choose the format and colour") {

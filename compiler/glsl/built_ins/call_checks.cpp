@@ -1,5 +1,5 @@
 #include "compiler/glsl/built_ins/functions.hpp"
-#include "compiler/glsl/recent_spirv.hpp"
+#include "compiler/spirv/recent.hpp"
 
 namespace baker::glsl {
 namespace {

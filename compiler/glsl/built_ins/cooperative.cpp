@@ -1,7 +1,7 @@
 // The functions on cooperative matrices and tensor layouts. Each takes types of any shape, so its one
 // overload follows from the arguments.
 #include "compiler/glsl/built_ins/functions.hpp"
-#include "compiler/glsl/recent_spirv.hpp"
+#include "compiler/spirv/recent.hpp"
 
 namespace baker::glsl {
 namespace {

@@ -1,7 +1,7 @@
 #include <unordered_map>
 
 #include "compiler/glsl/built_ins/functions.hpp"
-#include "compiler/glsl/recent_spirv.hpp"
+#include "compiler/spirv/recent.hpp"
 
 namespace baker::glsl {
 namespace {

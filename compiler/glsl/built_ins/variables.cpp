@@ -1,7 +1,7 @@
 #include "compiler/glsl/built_ins/variables.hpp"
 
 #include "compiler/glsl/check/declarations.hpp"
-#include "compiler/glsl/recent_spirv.hpp"
+#include "compiler/spirv/recent.hpp"
 
 namespace baker::glsl {
 namespace {
@@ -17,7 +17,7 @@ constexpr Stages vert = stages(Stage::vert), tesc = stages(Stage::tesc), tese = 
                  task = stages(Stage::task), hit = stages(Stage::rahit, Stage::rchit),
                  in_instance = hit | stages(Stage::rint), on_ray = in_instance | stages(Stage::rmiss);
 constexpr Since desktop{0, never}, desktop_450{450, never}, desktop_460{460, never};
-constexpr uint32_t max_patch_vertices = 32, max_clip_distances = 8;
+constexpr uint32_t max_clip_distances = 8;
 
 constexpr BuiltInVariable of_workgroup(std::string_view name, ir::BuiltIn built_in, std::string_view type) {
   return {.name = name,

@@ -5,6 +5,8 @@
 
 namespace baker::glsl {
 
+inline constexpr uint32_t max_patch_vertices = 32;
+
 /// `gl_FragColor` is no built-in to SPIR-V, but the output at location 0.
 inline constexpr ir::BuiltIn first_color{~0u};
 

@@ -70,9 +70,7 @@ void inherit_defaults(const Context& context, Qualifiers& block) {
 
 void inherit_from_block(const Context& context, const Qualifiers& block, Member& member, bool is_last) {
   Qualifiers& own = member.qualifiers;
-  const Storage written = own.storage == Storage::in    ? Storage::input
-                          : own.storage == Storage::out ? Storage::output
-                                                        : own.storage;
+  const Storage written = outside_parameters(own.storage);
   require(written == Storage::temporary || written == block.storage, wrong_member);
   require(own.packing == Packing::none && own.format == 0 &&
               !member.type->contains(holds::opaque | holds::cooperative) &&
@@ -300,8 +298,7 @@ const Type* declare_struct(Context& context, std::optional<uint32_t> name, std::
 
 void declare_block(Context& context, const Prefix& prefix, const BlockDeclaration& declaration) {
   Qualifiers qualifiers = prefix.qualifiers;
-  if (qualifiers.storage == Storage::in || qualifiers.storage == Storage::out)
-    qualifiers.storage = qualifiers.storage == Storage::in ? Storage::input : Storage::output;
+  qualifiers.storage = outside_parameters(qualifiers.storage);
   if (!prefix.stage_layouts.empty()) decline_layout(prefix.stage_layouts[0]);
   require(context.is_global(), wrong_block);
   require(qualifiers.storage != Storage::output || !context.has_invariant_outputs,

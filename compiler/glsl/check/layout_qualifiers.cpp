@@ -246,8 +246,7 @@ void check_layouts(Context& context, const Qualifiers& qualifiers, const Type& t
 
 void set_defaults(Context& context, Prefix prefix) {
   Qualifiers& written = prefix.qualifiers;
-  if (written.storage == Storage::in || written.storage == Storage::out)
-    written.storage = written.storage == Storage::in ? Storage::input : Storage::output;
+  written.storage = outside_parameters(written.storage);
   require(written.flags == 0 && written.memory == 0 && written.format == 0 &&
               written.precision == Precision::none && !written.is_precise && !written.is_non_uniform,
           misplaced);

@@ -1,6 +1,6 @@
 #include "compiler/glsl/built_ins/variables.hpp"
 #include "compiler/glsl/check/declarations.hpp"
-#include "compiler/glsl/recent_spirv.hpp"
+#include "compiler/spirv/recent.hpp"
 
 namespace baker::glsl {
 namespace {

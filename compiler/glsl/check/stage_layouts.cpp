@@ -3,7 +3,7 @@
 
 #include "compiler/glsl/built_ins/variables.hpp"
 #include "compiler/glsl/check/declarations.hpp"
-#include "compiler/glsl/recent_spirv.hpp"
+#include "compiler/spirv/recent.hpp"
 
 namespace baker::glsl {
 namespace {
@@ -11,7 +11,7 @@ namespace {
 using Mode = ir::ExecutionMode;
 
 constexpr const char* conflicting = "layout qualifiers that contradict each other";
-constexpr uint32_t max_vertices = 256, max_patch_vertices = 32;
+constexpr uint32_t max_vertices = 256;
 
 struct ModeLayout {
   std::string_view name;

@@ -238,8 +238,7 @@ void check_array_lengths(const Context& context, const Qualifiers& qualifiers, c
 Qualifiers qualifiers_of_declaration(Context& context, const Prefix& prefix, const Type& type) {
   Qualifiers qualifiers = prefix.qualifiers;
   Storage& storage = qualifiers.storage;
-  if (storage == Storage::in || storage == Storage::out)
-    storage = storage == Storage::in ? Storage::input : Storage::output;
+  storage = outside_parameters(storage);
   if (storage == Storage::temporary && context.is_global()) storage = Storage::global;
   qualifiers.precision = precision_of(context, qualifiers.precision, type);
   if (prefix.is_empty) return qualifiers;

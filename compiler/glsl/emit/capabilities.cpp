@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "compiler/glsl/recent_spirv.hpp"
 #include "compiler/ir/types.hpp"
+#include "compiler/spirv/recent.hpp"
 
 namespace baker::glsl {
 namespace {

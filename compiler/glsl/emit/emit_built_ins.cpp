@@ -1,8 +1,8 @@
 // Calls of built-in functions, but for those on images and those that synchronize.
 #include "compiler/glsl/emit/emitter.hpp"
-#include "compiler/glsl/recent_spirv.hpp"
 #include "compiler/ir/types.hpp"
 #include "compiler/spirv/grammar.hpp"
+#include "compiler/spirv/recent.hpp"
 
 namespace baker::glsl {
 namespace {

@@ -1,7 +1,7 @@
 // Cooperative matrices, and the tensor layouts through which they are loaded and stored.
 #include "compiler/glsl/emit/emitter.hpp"
-#include "compiler/glsl/recent_spirv.hpp"
 #include "compiler/spirv/grammar.hpp"
+#include "compiler/spirv/recent.hpp"
 
 namespace baker::glsl {
 

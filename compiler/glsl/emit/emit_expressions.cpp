@@ -1,6 +1,6 @@
 // The order of evaluation: assignments, conditions, and which rule each kind of node goes to.
 #include "compiler/glsl/emit/emitter.hpp"
-#include "compiler/glsl/recent_spirv.hpp"
+#include "compiler/spirv/recent.hpp"
 
 namespace baker::glsl {
 namespace {

@@ -1,7 +1,7 @@
 // Texture and image functions.
 #include "compiler/glsl/emit/emitter.hpp"
-#include "compiler/glsl/recent_spirv.hpp"
 #include "compiler/ir/types.hpp"
+#include "compiler/spirv/recent.hpp"
 
 namespace baker::glsl {
 namespace {

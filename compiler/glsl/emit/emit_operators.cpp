@@ -1,8 +1,8 @@
 // Arithmetic, comparisons and conversions of values.
 #include "compiler/glsl/emit/emitter.hpp"
-#include "compiler/glsl/recent_spirv.hpp"
 #include "compiler/ir/constants.hpp"
 #include "compiler/ir/types.hpp"
+#include "compiler/spirv/recent.hpp"
 
 namespace baker::glsl {
 namespace {

@@ -1,6 +1,6 @@
 // The order in which a shader is emitted, and its entry point with the execution modes.
 #include "compiler/glsl/emit/emitter.hpp"
-#include "compiler/glsl/recent_spirv.hpp"
+#include "compiler/spirv/recent.hpp"
 
 namespace baker::glsl {
 namespace {

@@ -2,7 +2,7 @@
 #include <fmt/core.h>
 
 #include "compiler/glsl/parse/parser.hpp"
-#include "compiler/glsl/recent_spirv.hpp"
+#include "compiler/spirv/recent.hpp"
 
 namespace baker::glsl {
 namespace {

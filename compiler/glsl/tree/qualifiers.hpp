@@ -28,6 +28,11 @@ enum class Storage : uint8_t {
   task_payload,
 };
 
+/// The parser reads `in` and `out` as a parameter's. Anywhere else they declare the stage's interface.
+constexpr Storage outside_parameters(Storage storage) {
+  return storage == Storage::in ? Storage::input : storage == Storage::out ? Storage::output : storage;
+}
+
 enum class Precision : uint8_t { none, low, medium, high };
 enum class Packing : uint8_t { none, std140, std430, scalar };
 enum class MatrixOrder : uint8_t { none, column_major, row_major };

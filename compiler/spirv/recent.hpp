@@ -3,7 +3,7 @@
 
 #include "compiler/spirv/enums.hpp"
 
-namespace baker::glsl::recent {
+namespace baker::recent {
 
 // SPV_KHR_cooperative_matrix.
 inline constexpr ir::Capability cooperative_matrix{6022};
@@ -63,4 +63,4 @@ inline constexpr ir::ExecutionMode quad_derivatives{5088}, require_full_quads{50
 // SPV_KHR_maximal_reconvergence.
 inline constexpr ir::ExecutionMode maximally_reconverges{6023};
 
-}  // namespace baker::glsl::recent
+}  // namespace baker::recent
