@@ -6,22 +6,23 @@
 #include "config/stage_aliases.hpp"
 #include "config/words.hpp"
 #include "support/files.hpp"
+#include "support/line_ends.hpp"
 
 namespace baker::config {
 namespace {
 
-/// Each line of the result ends in LF, and a comment is a space.
+/// Drops line comments, and replaces each block comment with a space. Lines must end in LF.
 std::string without_comments(std::string_view text) {
   std::string code;
   for (size_t at = 0; at < text.size(); ++at) {
     const std::string_view rest = text.substr(at);
     if (rest.starts_with("//")) {
-      at += std::min(rest.find_first_of("\r\n"), rest.size()) - 1;
+      at += std::min(rest.find('\n'), rest.size()) - 1;
     } else if (rest.starts_with("/*")) {
       at += std::min(rest.find("*/", 2), rest.size()) + 1;
       code += ' ';
     } else {
-      code += text[at] == '\r' ? '\n' : text[at];
+      code += text[at];
     }
   }
   return code;
@@ -65,7 +66,7 @@ void read_directive(std::string_view line, std::span<const std::string_view> wor
 Directives read_directives(std::string_view text) {
   Directives found;
   int open_conditionals = 0;
-  const std::string code = without_comments(without_bom(text));
+  const std::string code = without_comments(with_lf_line_ends(without_bom(text)));
   for (const std::string_view line : split(code, '\n')) {
     const std::vector<std::string_view> words = words_of(line);
     found.names_main |= std::ranges::count(words, "main") != 0;

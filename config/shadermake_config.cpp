@@ -6,6 +6,7 @@
 #include "config/stage_aliases.hpp"
 #include "config/words.hpp"
 #include "support/files.hpp"
+#include "support/line_ends.hpp"
 
 namespace baker::config {
 namespace {
@@ -46,12 +47,12 @@ Result<ShaderMakeLine> parse_line(std::string_view text) {
   return line;
 }
 
-/// Each line ends in LF. As in ShaderMake, a run of tabs and spaces is one space, even within quotes.
-std::string with_plain_blanks(std::string_view text) {
+/// As in ShaderMake, a run of tabs and spaces is one space, even within quotes.
+std::string with_single_spaces(std::string_view text) {
   std::string plain;
-  for (size_t at = 0; at < text.size(); ++at) {
-    const char letter = text[at] == '\t' ? ' ' : text[at] == '\r' ? '\n' : text[at];
-    if (!text.substr(at).starts_with("\r\n") && !(letter == ' ' && plain.ends_with(' '))) plain += letter;
+  for (const char letter : text) {
+    const bool is_blank = letter == ' ' || letter == '\t';
+    if (!is_blank || !plain.ends_with(' ')) plain += is_blank ? ' ' : letter;
   }
   return plain;
 }
@@ -66,7 +67,7 @@ class ConfigParser {
       report(Severity::error, "the file is saved as UTF-16, or is not text; save it as UTF-8");
       return std::move(config_);
     }
-    const std::string plain = with_plain_blanks(without_bom(text));
+    const std::string plain = with_single_spaces(with_lf_line_ends(without_bom(text)));
     for (const std::string_view raw : split(plain, '\n')) {
       ++number_;
       const size_t start = raw.find_first_not_of(' ');

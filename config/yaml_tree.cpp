@@ -13,6 +13,7 @@
 
 #include "config/words.hpp"
 #include "support/files.hpp"
+#include "support/line_ends.hpp"
 
 namespace baker::config {
 namespace {
@@ -102,7 +103,7 @@ class TreeBuilder final : public YAML::EventHandler {
   /// The parser reports these words and a missing value alike.
   std::string_view null_word_at(const YAML::Mark& mark) const {
     const std::string_view rest = text_at(mark);
-    const std::string_view word = rest.substr(0, rest.find_first_of(" \t\r\n,]}:"));
+    const std::string_view word = rest.substr(0, rest.find_first_of(" \t\n,]}:"));
     if (word != "null" && word != "Null" && word != "NULL" && word != "~") return {};
     const bool is_key = rest.substr(word.size()).starts_with(':');
     const bool wants_value = !open_.empty() && open_.back().key != nullptr;
@@ -191,13 +192,10 @@ YamlError explain(const YAML::Exception& error, std::string_view text) {
 
 /// YAML allows a lone CR to end a line, and tabs before a comment; the parser knows neither. No column moves.
 std::string with_plain_blanks(std::string_view original) {
-  std::string text(original);
-  for (size_t at = 0; at < text.size(); ++at) {
-    if (text[at] == '\r' && text[at + 1] != '\n') text[at] = '\n';
-  }
+  std::string text = with_lf_line_ends(original);
   for (const std::string_view line : split(text, '\n')) {
     const size_t content = std::min(line.find_first_not_of(" \t"), line.size());
-    if (content == line.size() || line[content] == '#' || line[content] == '\r') {
+    if (content == line.size() || line[content] == '#') {
       std::fill_n(text.begin() + (line.data() - text.data()), content, ' ');
     }
   }

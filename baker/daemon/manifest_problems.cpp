@@ -4,6 +4,7 @@
 
 #include "config/words.hpp"
 #include "support/files.hpp"
+#include "support/line_ends.hpp"
 
 namespace baker::daemon {
 namespace {
@@ -15,10 +16,9 @@ size_t length_of_scalar(std::string_view text) {
 }
 
 std::optional<SourceExcerpt> excerpt_at(std::string_view text, const Diagnostic& place) {
-  const std::vector<std::string_view> lines = config::split(without_bom(text), '\n');
+  const std::vector<std::string_view> lines = config::split(text, '\n');
   if (place.line > lines.size()) return std::nullopt;
-  std::string_view line = lines[place.line - 1];
-  if (line.ends_with('\r')) line.remove_suffix(1);
+  const std::string_view line = lines[place.line - 1];
   if (line.empty()) return std::nullopt;
   const size_t start = std::min<size_t>(place.column - 1, line.size());
   return make_excerpt(line, place.column, length_of_scalar(line.substr(start)));
@@ -34,9 +34,10 @@ std::vector<engine::Problem> with_source_lines(std::span<const Diagnostic> diagn
     const Path file = each.diagnostic.file;
     if (file.empty() || each.diagnostic.line == 0) continue;
     const auto [text, is_new] = texts.try_emplace(each.diagnostic.file);
-    if (is_new)
-      text->second =
-          read_file(file.is_absolute() ? file : folder / file.relative_to(shown_folder)).value_or("");
+    if (is_new) {
+      const Path path = file.is_absolute() ? file : folder / file.relative_to(shown_folder);
+      text->second = with_lf_line_ends(without_bom(read_file(path).value_or("")));
+    }
     each.annotation.excerpt = excerpt_at(text->second, each.diagnostic);
   }
   return problems;

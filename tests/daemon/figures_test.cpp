@@ -97,6 +97,7 @@ TEST_CASE("figures: an error in the manifest has its source line") {
   CHECK(error_in("colour: red\r\n" + rest)["excerpt"] ==
         json{{"before", ""}, {"marked", "colour"}, {"after", ": red"}});
   CHECK(error_in("colour: blue\n" + rest)["source_line"] == "colour: blue");
+  CHECK(error_in("# note\rcolour: green\r" + rest)["source_line"] == "colour: green");
   CHECK(error_in("\xEF\xBB\xBF'a key': 1\n" + rest)["excerpt"]["marked"] == "'a key'");
   CHECK(body_of(daemon.get("/v1/check"))["diagnostics"][0]["source_line"] == "'a key': 1");
   CHECK(error_in("shaders: {\n")["severity"] == "error");  // Its place is past the last line.
