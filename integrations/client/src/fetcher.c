@@ -18,12 +18,12 @@ static void record(BakerWatch* watch, BkrFetched fetched) {
   bkr_note_link(watch, &fetched);
   if (fetched.shader) bkr_replace_shader(&watch->latest.shader, fetched.shader);
   bkr_replace_error(&watch->latest.error, fetched.error);
-  if (!watch->has_ended) bkr_link_append_once(&watch->watcher->pending, &watch->in_pending);
+  if (!watch->has_ended) bkr_list_append_once(&watch->watcher->pending, &watch->in_pending);
 }
 
 /// Called with the lock held. It releases the lock during the request.
 static void refresh(const BkrConnection* connection, BakerWatch* watch) {
-  bkr_link_remove(&watch->in_stale);
+  bkr_list_remove(&watch->in_stale);
   if (watch->index_may_have_moved) watch->index = BKR_NO_INDEX;
   watch->index_may_have_moved = watch->stale_again = false;
   watch->being_fetched = true;

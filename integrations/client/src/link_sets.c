@@ -11,8 +11,8 @@ static bool are_partners(const BakerWatch* watch, const BakerWatch* other) {
 /// manifest, no set is settled until every watch has been fetched again, since any of them may have joined
 /// it.
 static bool is_settled(const BakerWatch* watch) {
-  for (const BkrLink* link = watch->watcher->all.next; link->watch; link = link->next) {
-    const BakerWatch* other = link->watch;
+  for (const BkrListNode* node = watch->watcher->all.next; node->watch; node = node->next) {
+    const BakerWatch* other = node->watch;
     if (!other->knows_link_set) return false;
     if (other->link_set == watch->link_set &&
         (other->link_version != watch->link_version || other->latest.error))
@@ -21,19 +21,21 @@ static bool is_settled(const BakerWatch* watch) {
   return true;
 }
 
-static bool has_made_its_change(const BakerWatch* watch) {
-  for (const BkrLink* link = watch->watcher->all.next; link->watch; link = link->next) {
-    const BakerWatch* other = link->watch;
+static bool has_reported_all_stages(const BakerWatch* watch) {
+  for (const BkrListNode* node = watch->watcher->all.next; node->watch; node = node->next) {
+    const BakerWatch* other = node->watch;
     if (other->link_set == watch->link_set && (other->held || bkr_has_unreported_shader(other))) return false;
   }
   return is_settled(watch);
 }
 
-/// Stages that are no longer linked must still make that change together, so they stay a set until they have.
+/// Stages that are no longer linked must still switch to their unlinked forms together, so they stay a set
+/// until then.
 static uint64_t link_set_after(const BakerWatch* watch, const BkrFetched* fetched) {
   const bool is_in_manifest = fetched->index != BKR_NO_INDEX;
   if (fetched->link_set != 0 || watch->link_set == 0 || !is_in_manifest) return fetched->link_set;
-  return (watch->link_set & FORMER_SET) != 0 && has_made_its_change(watch) ? 0 : watch->link_set | FORMER_SET;
+  return (watch->link_set & FORMER_SET) != 0 && has_reported_all_stages(watch) ? 0
+                                                                               : watch->link_set | FORMER_SET;
 }
 
 void bkr_note_link(BakerWatch* watch, BkrFetched* fetched) {
@@ -46,8 +48,8 @@ void bkr_note_link(BakerWatch* watch, BkrFetched* fetched) {
 
   if (fetched->shader) bkr_replace_shader(&watch->held, fetched->shader);
   fetched->shader = NULL;
-  for (const BkrLink* link = watch->watcher->all.next; link->watch; link = link->next) {
-    BakerWatch* other = link->watch;
+  for (const BkrListNode* node = watch->watcher->all.next; node->watch; node = node->next) {
+    BakerWatch* other = node->watch;
     if (are_partners(watch, other) && other->link_version != watch->link_version && !other->latest.error)
       bkr_mark_stale(other);
   }
@@ -56,19 +58,19 @@ void bkr_note_link(BakerWatch* watch, BkrFetched* fetched) {
 void bkr_release_settled_link_sets(BkrWatcher* watcher) {
   if (!watcher->may_release_held) return;
   watcher->may_release_held = false;
-  for (const BkrLink* link = watcher->all.next; link->watch; link = link->next) {
-    BakerWatch* watch = link->watch;
+  for (const BkrListNode* node = watcher->all.next; node->watch; node = node->next) {
+    BakerWatch* watch = node->watch;
     if (!watch->held || !is_settled(watch)) continue;
     bkr_replace_shader(&watch->latest.shader, watch->held);
     watch->held = NULL;
-    bkr_link_append_once(&watcher->pending, &watch->in_pending);
+    bkr_list_append_once(&watcher->pending, &watch->in_pending);
   }
 }
 
 bool bkr_has_unreported_partner(const BakerWatch* watch) {
   if (watch->link_set == 0) return false;
-  for (const BkrLink* link = watch->watcher->pending.next; link->watch; link = link->next) {
-    if (are_partners(watch, link->watch) && bkr_has_unreported_shader(link->watch)) return true;
+  for (const BkrListNode* node = watch->watcher->pending.next; node->watch; node = node->next) {
+    if (are_partners(watch, node->watch) && bkr_has_unreported_shader(node->watch)) return true;
   }
   return false;
 }

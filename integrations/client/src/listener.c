@@ -9,10 +9,10 @@ enum {
 };
 
 static void mark_all_stale(BkrWatcher* watcher) {
-  for (const BkrLink* link = watcher->all.next; link->watch; link = link->next) {
-    link->watch->index_may_have_moved = true;
-    link->watch->knows_link_set = false;
-    bkr_mark_stale(link->watch);
+  for (const BkrListNode* node = watcher->all.next; node->watch; node = node->next) {
+    node->watch->index_may_have_moved = true;
+    node->watch->knows_link_set = false;
+    bkr_mark_stale(node->watch);
   }
 }
 
@@ -28,8 +28,8 @@ static const BakerError* on_permutation(BkrWatcher* watcher, BkrText data) {
   if (!name) return bkr_out_of_memory();
   bool concerns_a_watch = false;
   bkr_lock(watcher->monitor);
-  for (const BkrLink* link = watcher->all.next; link->watch; link = link->next) {
-    BakerWatch* watch = link->watch;
+  for (const BkrListNode* node = watcher->all.next; node->watch; node = node->next) {
+    BakerWatch* watch = node->watch;
     // An event can overtake the answer that tells a watch its index, and not every error has one.
     const bool may_be_meant = watch->index == BKR_NO_INDEX || watch->index == index;
     if (!may_be_meant || strcmp(watch->name, name) != 0) continue;

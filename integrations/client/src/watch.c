@@ -4,7 +4,7 @@ void bkr_mark_stale(BakerWatch* watch) {
   if (watch->being_fetched) {
     watch->stale_again = true;
   } else {
-    bkr_link_append_once(&watch->watcher->stale, &watch->in_stale);
+    bkr_list_append_once(&watch->watcher->stale, &watch->in_stale);
   }
 }
 

@@ -11,27 +11,29 @@
 
 #include "internal.h"
 
-/// A place in a circular list, or its head. One that is in no list points at itself.
-typedef struct BkrLink {
-  struct BkrLink* previous;
-  struct BkrLink* next;
+/// A node or the head of an intrusive circular list. A node that is in no list points at itself.
+typedef struct BkrListNode {
+  struct BkrListNode* previous;
+  struct BkrListNode* next;
   BakerWatch* watch;  ///< NULL in a head.
-} BkrLink;
+} BkrListNode;
 
-static inline void bkr_link_init(BkrLink* link, BakerWatch* watch) { *link = (BkrLink){link, link, watch}; }
-
-static inline void bkr_link_remove(BkrLink* link) {
-  link->previous->next = link->next;
-  link->next->previous = link->previous;
-  bkr_link_init(link, link->watch);
+static inline void bkr_list_init(BkrListNode* node, BakerWatch* watch) {
+  *node = (BkrListNode){node, node, watch};
 }
 
-static inline void bkr_link_append_once(BkrLink* head, BkrLink* link) {
-  if (link->next != link) return;
-  link->previous = head->previous;
-  link->next = head;
-  head->previous->next = link;
-  head->previous = link;
+static inline void bkr_list_remove(BkrListNode* node) {
+  node->previous->next = node->next;
+  node->next->previous = node->previous;
+  bkr_list_init(node, node->watch);
+}
+
+static inline void bkr_list_append_once(BkrListNode* head, BkrListNode* node) {
+  if (node->next != node) return;
+  node->previous = head->previous;
+  node->next = head;
+  head->previous->next = node;
+  head->previous = node;
 }
 
 typedef struct BkrOutcome {
@@ -44,7 +46,7 @@ struct BakerWatch {
   char* name;
   char* target;
   void* user_data;
-  BkrLink in_all, in_stale, in_pending;
+  BkrListNode in_all, in_stale, in_pending;
   uint64_t index;
   bool index_may_have_moved;
   bool being_fetched;
@@ -68,7 +70,7 @@ struct BkrWatcher {
   BkrMonitor* monitor;
   BkrThread* listener;
   BkrSocket stop;
-  BkrLink all, stale, pending;
+  BkrListNode all, stale, pending;
 
   uint64_t connection, reported_connection;  ///< Numbered from 1, and 0 for none.
   uint64_t connection_count;

@@ -60,7 +60,7 @@ static bool report_next(BkrWatcher* watcher, BakerEvent* event) {
     return true;
   }
   bkr_release_settled_link_sets(watcher);
-  for (BkrLink* pending = &watcher->pending; pending->next->watch; bkr_link_remove(pending->next)) {
+  for (BkrListNode* pending = &watcher->pending; pending->next->watch; bkr_list_remove(pending->next)) {
     if (report_watch(pending->next->watch, event)) return true;
   }
   if (!watcher->has_pending_progress) return false;
@@ -107,14 +107,14 @@ const BakerError* bkr_watcher_add(BkrWatcher* watcher, const char* name, const c
                         .index = BKR_NO_INDEX,
                         .latest = {.shader = baker_shader_retain(current)},
                         .reported = {.shader = baker_shader_retain(current)}};
-  bkr_link_init(&watch->in_all, watch);
-  bkr_link_init(&watch->in_stale, watch);
-  bkr_link_init(&watch->in_pending, watch);
+  bkr_list_init(&watch->in_all, watch);
+  bkr_list_init(&watch->in_stale, watch);
+  bkr_list_init(&watch->in_pending, watch);
 
   bkr_lock(watcher->monitor);
   const bool started = watch->name && watch->target && start_listener(watcher);
   if (started) {
-    bkr_link_append_once(&watcher->all, &watch->in_all);
+    bkr_list_append_once(&watcher->all, &watch->in_all);
     bkr_mark_stale(watch);
     *added = watch;
   }
@@ -128,9 +128,9 @@ void baker_unwatch(BakerWatch* watch) {
   if (!watch) return;
   BkrMonitor* monitor = watch->watcher->monitor;
   bkr_lock(monitor);
-  bkr_link_remove(&watch->in_all);
-  bkr_link_remove(&watch->in_stale);
-  bkr_link_remove(&watch->in_pending);
+  bkr_list_remove(&watch->in_all);
+  bkr_list_remove(&watch->in_stale);
+  bkr_list_remove(&watch->in_pending);
   watch->has_ended = watch->watcher->may_release_held = true;
   if (!watch->being_fetched) bkr_free_watch(watch);
   bkr_unlock(monitor);
@@ -149,9 +149,9 @@ BkrWatcher* bkr_watcher_create(const BkrSearch* search) {
   BkrWatcher* watcher = malloc(sizeof *watcher);
   if (!watcher) return NULL;
   *watcher = (BkrWatcher){.search = search, .monitor = bkr_monitor_create(), .stop = BKR_NO_SOCKET};
-  bkr_link_init(&watcher->all, NULL);
-  bkr_link_init(&watcher->stale, NULL);
-  bkr_link_init(&watcher->pending, NULL);
+  bkr_list_init(&watcher->all, NULL);
+  bkr_list_init(&watcher->stale, NULL);
+  bkr_list_init(&watcher->pending, NULL);
   if (watcher->monitor) return watcher;
   free(watcher);
   return NULL;

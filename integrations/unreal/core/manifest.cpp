@@ -21,13 +21,13 @@ constexpr double max_index_bits = 63;
 
 /// A shader whose defines were lost would pass while none of its permutations is compiled. A source with an
 /// `#error` takes its place, so that it fails in the editor, the commandlet and `baker check` alike.
-struct Refusal {
+struct ErrorStub {
   const char* file;
   const char* reason;
 };
-constexpr Refusal unread_defines{"baker-unread-defines.usf",
-                                 "Unreal did not give its defines, so it was not checked"};
-constexpr Refusal equal_defines{
+constexpr ErrorStub unread_defines{"baker-unread-defines.usf",
+                                   "Unreal did not give its defines, so it was not checked"};
+constexpr ErrorStub equal_defines{
     "baker-equal-defines.usf",
     "Unreal exported equal defines for all of its permutations, so it was not checked. If no define tells "
     "them apart, add the type to Types With Equal Defines in the settings of Shader Baker"};
@@ -190,7 +190,7 @@ std::string permutations_text(const ShaderType& shader, const std::vector<std::s
          settings;
 }
 
-const Refusal* refusal_of(const ShaderType& shader) {
+const ErrorStub* error_stub_for(const ShaderType& shader) {
   if (shader.has_unread_defines) return &unread_defines;
   const std::vector<Permutation>& all = shader.permutations;
   const bool are_equal = std::all_of(all.begin(), all.end(),
@@ -228,15 +228,15 @@ class ManifestWriter {
       manifest_.left_out.push_back(shader.name + " is not checked: " + reason);
       return;
     }
-    const Refusal* refusal = refusal_of(shader);
+    const ErrorStub* stub = error_stub_for(shader);
     entries_ += "  " + in_quotes(unique_name(shader.name, names_)) +
-                ":\n    source: " + in_quotes(refusal != nullptr ? refusal->file : shader.virtual_file) +
+                ":\n    source: " + in_quotes(stub != nullptr ? stub->file : shader.virtual_file) +
                 "\n    stage: " + shader.stage + "\n    entry: " + in_quotes(shader.entry) + '\n';
     ++manifest_.shaders;
     manifest_.permutations += shader.permutations.size();
-    if (refusal != nullptr) {
-      manifest_.errors.push_back(shader.name + ": " + refusal->reason);
-      manifest_.files[folder_ + '/' + refusal->file] = std::string("#error ") + refusal->reason + '\n';
+    if (stub != nullptr) {
+      manifest_.errors.push_back(shader.name + ": " + stub->reason);
+      manifest_.files[folder_ + '/' + stub->file] = std::string("#error ") + stub->reason + '\n';
       return;
     }
     std::vector<std::string> options;
@@ -287,10 +287,6 @@ class ManifestWriter {
 };
 
 }  // namespace
-
-Manifest make_manifest(const Paths& paths, const std::string& folder, std::vector<ShaderType> shaders) {
-  return make_manifest(paths, folder, std::move(shaders), {});
-}
 
 Manifest make_manifest(const Paths& paths, const std::string& folder, std::vector<ShaderType> shaders,
                        const EngineHeaders& engine) {

@@ -55,11 +55,10 @@ struct Manifest {
   Files files{};  ///< The manifest names these, so write them first.
 };
 
-/// For a file in `folder`. The engine's own shaders are passed over. Each define that differs between
-/// permutations becomes an axis.
-Manifest make_manifest(const Paths& paths, const std::string& folder, std::vector<ShaderType> shaders);
-/// The same, and the manifest also mounts the engine's folders and the generated includes.
+/// Makes a manifest for `folder`. The engine's own shaders are skipped. Each define that differs between
+/// permutations becomes an axis. With `engine`, it also mounts the engine's folders and the generated
+/// includes.
 Manifest make_manifest(const Paths& paths, const std::string& folder, std::vector<ShaderType> shaders,
-                       const EngineHeaders& engine);
+                       const EngineHeaders& engine = {});
 
 }  // namespace baker::unreal

@@ -7,9 +7,9 @@
 namespace baker::unreal {
 namespace {
 
-/// "Save all" is several saves, and one save is several events.
-constexpr double quiet_seconds = 0.1;
-constexpr double seconds_for_a_daemon_to_start = 10;
+/// "Save all" is several saves, and one save is several events, so checks are debounced.
+constexpr double debounce_seconds = 0.1;
+constexpr double daemon_start_timeout_seconds = 10;
 /// A daemon that dies this often in a row, each time within the time above, is not started again.
 constexpr int max_quick_deaths = 3;
 constexpr uint32_t timeout_milliseconds = 60 * 60 * 1000;
@@ -39,7 +39,7 @@ void Session::note_save(const std::string& file, double now) {
   const std::string identity = identity_of(file);
   if (!is_shader_source(identity)) return;
   saved_.insert(identity);
-  due_ = now + quiet_seconds;
+  due_ = now + debounce_seconds;
 }
 
 Session::Answer Session::ask() const {
@@ -51,7 +51,7 @@ Session::Answer Session::ask() const {
 
 void Session::restart_dead_daemon(double now) {
   if (!owns_daemon_since_ || !options_.is_daemon_running || options_.is_daemon_running()) return;
-  quick_deaths_ = now < *owns_daemon_since_ + seconds_for_a_daemon_to_start ? quick_deaths_ + 1 : 0;
+  quick_deaths_ = now < *owns_daemon_since_ + daemon_start_timeout_seconds ? quick_deaths_ + 1 : 0;
   owns_daemon_since_.reset();
   daemon_started_.reset();
   if (!due_) ask_for_check();  // It finds no daemon, and has one started.
@@ -75,7 +75,7 @@ bool Session::await_daemon(double now) {
   if (!daemon_started_ && quick_deaths_ < max_quick_deaths && options_.url.empty() && options_.start_daemon &&
       options_.start_daemon({"serve", "--on-demand", "-m", options_.manifest}))
     owns_daemon_since_ = daemon_started_ = now;
-  return daemon_started_ && now < *daemon_started_ + seconds_for_a_daemon_to_start;
+  return daemon_started_ && now < *daemon_started_ + daemon_start_timeout_seconds;
 }
 
 std::optional<Verdict> Session::conclude(const Answer& answer, double now) {
@@ -88,7 +88,7 @@ std::optional<Verdict> Session::conclude(const Answer& answer, double now) {
     return verdict;
   }
   if (await_daemon(now)) {
-    due_ = now + quiet_seconds;
+    due_ = now + debounce_seconds;
     return std::nullopt;
   }
   return std::exchange(has_said_no_daemon_, true) ? std::nullopt : std::optional(std::move(verdict));

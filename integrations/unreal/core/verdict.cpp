@@ -27,7 +27,7 @@ std::vector<Message> messages_of(const BakerDiagnostic* first, const Paths& path
                         : severity == "warning" ? Level::warning
                                                 : Level::note;
     const std::string affects = *each->affects != '\0' ? " (" + on_one_line(each->affects) + ')' : "";
-    // One header of the engine's keeps many files from being checked, and that is one piece of news.
+    // One missing engine header makes many files not checkable, so equal notes are merged.
     if (level == Level::note && !place_of_note.emplace(each->message, messages.size()).second) {
       messages[place_of_note[each->message]].text += affects;
       continue;
