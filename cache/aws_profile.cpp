@@ -5,6 +5,7 @@
 
 #include "support/files.hpp"
 #include "support/system.hpp"
+#include "support/text.hpp"
 
 namespace baker::cache {
 namespace {
@@ -65,7 +66,7 @@ Sections parse_ini(std::string_view text) {
     const size_t equals = line.find('=');
     if (section == nullptr || equals == line.npos) continue;
     std::string key = trimmed(line.substr(0, equals));
-    for (char& letter : key) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    for (char& letter : key) letter = to_lower(letter);
     const std::string rest = line.substr(equals + 1);
     const std::string value = trimmed(key == "credential_process" ? rest : without_comment(rest));
     const size_t indent = raw.find_first_not_of(blanks);

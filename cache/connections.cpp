@@ -62,15 +62,16 @@ bool Connections::use_file(std::unique_ptr<Database>& connection, Health& health
   const Clock::time_point deadline = Clock::now() + std::chrono::milliseconds(lock_wait_milliseconds);
   // The second attempt has a new file in the place of a damaged one, or a snapshot.
   for (int attempts = 0; attempts < 2 && !file_.empty();) {
-    const bool is_resting = Clock::now() < health.next_attempt.load();
-    const bool waits = health.waits_for_locks && !is_hurried_ && Clock::now() < deadline;
-    if (connection && (connection->has_moved() || (connection->is_snapshot() && !is_resting)))
+    const bool is_backing_off = Clock::now() < health.next_attempt.load();
+    const bool waits = health.waits_for_locks && !has_stopped_waiting_ && Clock::now() < deadline;
+    if (connection && (connection->has_moved() || (connection->is_snapshot() && !is_backing_off)))
       connection.reset();
-    if (!connection && is_resting && !health.uses_snapshot) return false;
+    if (!connection && is_backing_off && !health.uses_snapshot) return false;
     try {
       const bool is_new = !connection;
       if (is_new)
-        connection = std::make_unique<Database>(is_resting ? Database::snapshot_of(file_) : open_file(file_));
+        connection =
+            std::make_unique<Database>(is_backing_off ? Database::snapshot_of(file_) : open_file(file_));
       connection->wait_for_locks(waits ? wait_slice_milliseconds : 0);
       if (is_new) prepare(*connection, file_);
       if (is_new && !has_checked_file_system_.test_and_set()) warn_of_network_drive();
@@ -78,9 +79,9 @@ bool Connections::use_file(std::unique_ptr<Database>& connection, Health& health
       return true;
     } catch (const SqliteError& error) {
       const bool is_still_waiting = waits && error.kind == SqliteError::Kind::busy;
-      const bool tries_again = is_still_waiting || (!is_resting && recover(error, connection, health));
+      const bool tries_again = is_still_waiting || (!is_backing_off && recover(error, connection, health));
       connection.reset();
-      if (is_resting) health.uses_snapshot = false;
+      if (is_backing_off) health.uses_snapshot = false;
       if (!tries_again) break;
       if (!is_still_waiting) ++attempts;
     }

@@ -24,7 +24,7 @@ class Connections {
   /// Runs `work` on each database, outside any transaction.
   void maintain(const std::function<void(Database&)>& work);
 
-  void stop_waiting() { is_hurried_ = true; }
+  void stop_waiting() { has_stopped_waiting_ = true; }
 
   /// Counts a failure, and warns unless it belongs to trouble that has been reported already.
   void report(const std::string& trouble);
@@ -55,7 +55,7 @@ class Connections {
   const Cache::Warn warn_;
   const Repairs repairs_;
   std::atomic<uint64_t> failures_ = 0;
-  std::atomic<bool> is_hurried_ = false;
+  std::atomic<bool> has_stopped_waiting_ = false;
   std::atomic_flag has_checked_file_system_;
   Health reading_;
   Health writing_;

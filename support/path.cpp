@@ -51,7 +51,7 @@ Path joined(std::string root, const std::vector<std::string_view>& names) {
   return root.empty() ? "." : std::move(root);
 }
 
-bool leads_nowhere(std::string_view name) { return name.empty() || name == "."; }
+bool is_empty_or_dot(std::string_view name) { return name.empty() || name == "."; }
 
 }  // namespace
 
@@ -80,7 +80,7 @@ std::vector<std::string> Path::parts() const {
 
 Path Path::parent() const {
   size_t size = filename_start(text_);
-  for (const size_t least = root_size(text_); size > least && text_[size - 1] == '/';) --size;
+  for (const size_t min_size = root_size(text_); size > min_size && text_[size - 1] == '/';) --size;
   return size == 0 ? "." : text_.substr(0, size);
 }
 
@@ -98,7 +98,7 @@ std::string Path::extension() const {
 
 Path Path::without_dots() const {
   std::vector<std::string_view> names = names_of(text_);
-  std::erase_if(names, leads_nowhere);
+  std::erase_if(names, is_empty_or_dot);
   return joined(root(), names);
 }
 
@@ -108,7 +108,7 @@ Path Path::normal() const {
   for (const std::string_view name : names_of(text_)) {
     if (name == ".." && !kept.empty() && kept.back() != "..") {
       kept.pop_back();
-    } else if (!leads_nowhere(name) && !(name == ".." && root().ends_with('/'))) {
+    } else if (!is_empty_or_dot(name) && !(name == ".." && root().ends_with('/'))) {
       kept.push_back(name);
     }
   }
@@ -121,7 +121,7 @@ Path Path::relative_to(const Path& folder) const {
   const auto [down, up] = std::ranges::mismatch(ours, theirs);
   ptrdiff_t levels = 0;
   for (auto name = up; name != theirs.end(); ++name)
-    levels += *name == ".." ? -1 : leads_nowhere(*name) ? 0 : 1;
+    levels += *name == ".." ? -1 : is_empty_or_dot(*name) ? 0 : 1;
   if (levels < 0) return {};
   std::vector<std::string_view> way(static_cast<size_t>(levels), "..");
   way.insert(way.end(), down, ours.end());

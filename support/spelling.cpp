@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <utility>
 
+#include "support/text.hpp"
+
 namespace baker {
 namespace {
 
@@ -15,13 +17,12 @@ constexpr size_t max_suggestions = 3;
 
 std::string lower_case(std::string_view text) {
   std::string result(text);
-  for (char& c : result) {
-    if (c >= 'A' && c <= 'Z') c += 'a' - 'A';
-  }
+  for (char& letter : result) letter = to_lower(letter);
   return result;
 }
 
-/// Insertions, deletions, replacements and swaps of neighbours.
+/// The Damerau-Levenshtein distance, in its restricted form: insertions, deletions, replacements and swaps of
+/// neighbours.
 size_t edit_distance(std::string_view a, std::string_view b) {
   const size_t width = b.size() + 1;
   std::vector<size_t> table((a.size() + 1) * width);

@@ -46,8 +46,8 @@ Character first_character(std::string_view text) {
     if ((byte & 0xC0) != 0x80) return invalid;
     code = code << 6 | (static_cast<char32_t>(byte) & 0x3F);
   }
-  constexpr char32_t least_by_size[] = {0, 0, 0x80, 0x800, 0x10000};
-  if (code < least_by_size[size] || code > 0x10FFFF || (code >= 0xD800 && code <= 0xDFFF)) return invalid;
+  constexpr char32_t min_code_by_size[] = {0, 0, 0x80, 0x800, 0x10000};
+  if (code < min_code_by_size[size] || code > 0x10FFFF || (code >= 0xD800 && code <= 0xDFFF)) return invalid;
   return {text.substr(0, size), code};
 }
 

@@ -1,4 +1,4 @@
-// One thread moves the bytes of all connections, so a slow client delays no one. Beast only parses: its
+// One thread does the I/O of all connections, so a slow client delays no one. Beast only parses: its
 // streams would have to be compiled twice, for TLS and without.
 #include "baker/daemon/http_server.hpp"
 
@@ -22,6 +22,7 @@
 #include "support/files.hpp"
 #include "support/interrupt.hpp"
 #include "support/system.hpp"
+#include "support/text.hpp"
 
 namespace baker::daemon {
 namespace {
@@ -33,22 +34,23 @@ using asio::use_awaitable;
 using asio::ip::tcp;
 using boost::system::error_code;
 using Clock = std::chrono::steady_clock;
-using Parser = http::request_parser<http::string_body>;
+using RequestParser = http::request_parser<http::string_body>;
 
 constexpr uint32_t max_header_bytes = 32 << 10;
 constexpr uint32_t max_body_bytes = 32 << 10;
 constexpr size_t max_connections = 4096;
 constexpr size_t read_size = 4096;
-constexpr unsigned light_threads = 2;
-constexpr std::chrono::seconds heartbeat(15);
-constexpr std::chrono::seconds farewell(2);
+constexpr unsigned general_threads = 2;
+constexpr std::chrono::seconds heartbeat_interval(15);
+/// How long a closing connection waits for the client to close its side.
+constexpr std::chrono::seconds linger_timeout(2);
 /// After SIGINT or SIGTERM, the process ends within this time, even if a thread is stuck.
 constexpr std::chrono::seconds shutdown_grace_period(5);
-/// A stream rests after a write, for this long times the number of streams. So however many there are,
-/// they take a small share of a core, and a lone editor hears at once.
-constexpr std::chrono::microseconds rest_per_stream(200);
+/// After a write, an event stream pauses for this long times the number of streams. Together the streams then
+/// take only a small share of a core, and a single one has almost no latency.
+constexpr std::chrono::microseconds throttle_per_stream(200);
 
-/// Reading and writing throw when the client has gone or is too slow, which ends the conversation.
+/// Reading and writing throw when the client has gone or is too slow, which ends the connection.
 class Connection {
  public:
   Connection(tcp::socket socket, asio::ssl::context* tls) : socket_(std::move(socket)) {
@@ -82,7 +84,7 @@ class Connection {
 
   /// Closing with bytes unread would reset the connection, and the client might lose the response.
   awaitable<void> finish() {
-    deadline = Clock::now() + farewell;
+    deadline = Clock::now() + linger_timeout;
     watchdog.cancel();
     if (tls_) {
       co_await tls_->async_shutdown(use_awaitable);
@@ -99,7 +101,7 @@ class Connection {
     error_code ignored;
     socket_.close(ignored);
     watchdog.cancel();
-    news.cancel();
+    stream_timer.cancel();
   }
 
  private:
@@ -109,7 +111,7 @@ class Connection {
  public:
   Clock::time_point deadline = Clock::time_point::max();
   asio::steady_timer watchdog{socket_.get_executor()};
-  asio::steady_timer news{socket_.get_executor()};  ///< A stream sleeps on it.
+  asio::steady_timer stream_timer{socket_.get_executor()};  ///< Cancelled when an event is published.
   bool is_answering = false;
 };
 
@@ -121,11 +123,11 @@ awaitable<bool> sleep(asio::steady_timer& timer, Clock::duration time) {
   co_return !cancelled;
 }
 
-Request request_of(const Parser::value_type& message) {
+Request request_of(const RequestParser::value_type& message) {
   Request request{std::string(message.method_string()), std::string(message.target())};
   for (const auto& field : message) {
     std::string name(field.name_string());
-    for (char& letter : name) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    for (char& letter : name) letter = to_lower(letter);
     std::string& value = request.headers[name];
     value.append(value.empty() ? "" : ", ").append(field.value().data(), field.value().size());
   }
@@ -192,7 +194,7 @@ class AsioServer final : public HttpServer {
         tls_(std::move(tls)),
         acceptor_(listen_on(context_, options.address)),
         endpoint_(acceptor_.local_endpoint()),
-        compiling_(options.compiling_threads) {}
+        compile_pool_(options.compiling_threads) {}
 
   Address address() const override { return {endpoint_.address().to_string(), endpoint_.port()}; }
 
@@ -214,7 +216,7 @@ class AsioServer final : public HttpServer {
     if (waking_.exchange(true)) return;
     asio::post(context_, [this] {
       waking_ = false;
-      for (Connection* each : streams_) each->news.cancel();
+      for (Connection* each : streams_) each->stream_timer.cancel();
     });
   }
 
@@ -236,17 +238,17 @@ class AsioServer final : public HttpServer {
   void stop() {
     stopping_();
     acceptor_.close();
-    idle_limit_ = farewell;
+    idle_limit_ = linger_timeout;
     for (Connection* each : connections_) {
       if (!each->is_answering) each->close();
       each->watchdog.cancel();
-      if (each->deadline != Clock::time_point::max()) each->deadline = Clock::now() + farewell;
+      if (each->deadline != Clock::time_point::max()) each->deadline = Clock::now() + linger_timeout;
     }
   }
 
   awaitable<void> accept_all() {
     // Half the descriptors stay free: without one, a source could not be read.
-    const size_t most = std::min(max_connections, raise_open_file_limit() / 2);
+    const size_t connection_limit = std::min(max_connections, raise_open_file_limit() / 2);
     asio::steady_timer pause(context_);
     while (acceptor_.is_open()) {
       error_code error;
@@ -254,9 +256,9 @@ class AsioServer final : public HttpServer {
       if (!acceptor_.is_open()) break;
       if (error) {
         co_await sleep(pause, std::chrono::milliseconds(100));
-      } else if (connections_.size() < most) {
+      } else if (connections_.size() < connection_limit) {
         const auto connection = std::make_shared<Connection>(std::move(socket), tls_ ? &*tls_ : nullptr);
-        asio::co_spawn(context_, converse(connection), asio::detached);
+        asio::co_spawn(context_, serve_connection(connection), asio::detached);
         asio::co_spawn(context_, enforce_deadline(connection), asio::detached);
       }
     }
@@ -271,16 +273,16 @@ class AsioServer final : public HttpServer {
     connection->close();
   }
 
-  void allow_time(Connection& connection) const { connection.deadline = Clock::now() + idle_limit_; }
+  void extend_deadline(Connection& connection) const { connection.deadline = Clock::now() + idle_limit_; }
 
-  awaitable<void> converse(std::shared_ptr<Connection> connection) {
+  awaitable<void> serve_connection(std::shared_ptr<Connection> connection) {
     const Membership counted(connections_, *connection);
     try {
-      allow_time(*connection);
+      extend_deadline(*connection);
       if (acceptor_.is_open()) co_await connection->open();
       boost::beast::flat_buffer buffer;
-      for (bool goes_on = true; goes_on && acceptor_.is_open();)
-        goes_on = co_await exchange(connection, buffer);
+      for (bool keep_alive = true; keep_alive && acceptor_.is_open();)
+        keep_alive = co_await serve_request(connection, buffer);
       co_await connection->finish();
     } catch (const std::exception&) {  // The client has gone, or is too slow.
     }
@@ -288,11 +290,12 @@ class AsioServer final : public HttpServer {
   }
 
   /// One request and its response. Returns whether another may follow.
-  awaitable<bool> exchange(const std::shared_ptr<Connection>& connection, boost::beast::flat_buffer& buffer) {
-    Parser parser;
+  awaitable<bool> serve_request(const std::shared_ptr<Connection>& connection,
+                                boost::beast::flat_buffer& buffer) {
+    RequestParser parser;
     parser.header_limit(max_header_bytes);
     parser.body_limit(cache::max_shared_bytes);
-    allow_time(*connection);
+    extend_deadline(*connection);
     error_code error = buffer.size() == 0 ? http::error::need_more : error_code();
     while (!parser.is_done() && (!error || error == http::error::need_more)) {
       if (error || buffer.size() == 0)
@@ -315,8 +318,8 @@ class AsioServer final : public HttpServer {
     Answer answer = error ? Answer(refusal_of(error)) : handler_(request);
     if (const Deferred* deferred = std::get_if<Deferred>(&answer)) {
       connection->deadline = Clock::time_point::max();
-      Response made =
-          co_await asio::co_spawn(deferred->compiles ? compiling_ : light_, make(*deferred), use_awaitable);
+      Response made = co_await asio::co_spawn(deferred->compiles ? compile_pool_ : general_pool_,
+                                              make(*deferred), use_awaitable);
       answer = std::move(made);
     }
     const Response& response = std::get<Response>(answer);
@@ -325,7 +328,7 @@ class AsioServer final : public HttpServer {
     const bool with_body = request.method != "HEAD";
     const std::string head = head_of(response, keep_alive);
     const std::string_view body = with_body && response.body ? *response.body : std::string_view();
-    allow_time(*connection);
+    extend_deadline(*connection);
     co_await connection->write(head, body);
     connection->is_answering = false;
     if (response.stream && with_body) co_await stream(connection, response.stream);
@@ -336,18 +339,18 @@ class AsioServer final : public HttpServer {
                          const std::function<std::string()>& next) {
     const Membership counted(streams_, *connection);
     asio::co_spawn(context_, [connection] { return connection->drain(); }, asio::detached);
-    asio::steady_timer rest(context_);
+    asio::steady_timer throttle(context_);
     while (connection->is_open() && acceptor_.is_open()) {
       connection->deadline = Clock::time_point::max();
       std::string text = next();
       if (text.empty()) {
-        const bool is_quiet = co_await sleep(connection->news, heartbeat);
+        const bool is_quiet = co_await sleep(connection->stream_timer, heartbeat_interval);
         if (!is_quiet) continue;
         text = ":\n\n";
       }
-      allow_time(*connection);
+      extend_deadline(*connection);
       co_await connection->write(text);
-      co_await sleep(rest, rest_per_stream * streams_.size());
+      co_await sleep(throttle, throttle_per_stream * streams_.size());
     }
     connection->close();
   }
@@ -366,8 +369,8 @@ class AsioServer final : public HttpServer {
   InterruptHandler interrupt_{[this] { asio::post(context_, [this] { stop(); }); }, shutdown_grace_period};
   tcp::acceptor acceptor_;
   const tcp::endpoint endpoint_;
-  asio::thread_pool compiling_;
-  asio::thread_pool light_{light_threads};
+  asio::thread_pool compile_pool_;
+  asio::thread_pool general_pool_{general_threads};
 };
 
 }  // namespace

@@ -7,7 +7,7 @@ using Clock = std::chrono::steady_clock;
 
 /// A save is several events and a checkout thousands, so events are debounced.
 constexpr std::chrono::milliseconds debounce_time(10);
-constexpr std::chrono::seconds max_delay(1);
+constexpr std::chrono::seconds max_debounce_time(1);
 constexpr std::chrono::milliseconds polling_interval(500);
 constexpr std::chrono::milliseconds probe_interval(3000);
 
@@ -57,8 +57,8 @@ bool ProjectWatcher::look() {
   awaits_probe_ = false;
   for (const config::Shader& shader : project->shaders) {
     engine::Dependencies dependencies = table_.dependencies_of(shader.id());
-    // The result of an unidentified compiler stands until its probe gives another answer, which no event
-    // tells.
+    // A result from an unidentified compiler stays valid until its version command prints something else. No
+    // file event reports that, so the command is polled.
     awaits_probe_ |= !std::exchange(dependencies.is_complete, true) && !dependencies.commands.empty();
     if (!checker.is_current(dependencies)) table_.invalidate(shader.id());
     list.files.insert(project->resolve(shader.source));
@@ -77,7 +77,7 @@ void ProjectWatcher::wait(bool has_timeout) {
   watcher_.wait(has_timeout     ? std::optional(polling_interval)
                 : awaits_probe_ ? std::optional(probe_interval)
                                 : std::nullopt);
-  const Clock::time_point deadline = Clock::now() + max_delay;
+  const Clock::time_point deadline = Clock::now() + max_debounce_time;
   for (Clock::time_point quiet = Clock::now() + debounce_time;
        !is_stopping_ && Clock::now() < std::min(quiet, deadline);) {
     if (watcher_.wait(std::chrono::ceil<std::chrono::milliseconds>(quiet - Clock::now())))

@@ -13,6 +13,7 @@ constexpr double burst_seconds = 10;
 
 }  // namespace
 
+/// A leaky bucket: each request adds one to `spent`, which drains at the allowed rate.
 bool RemoteClient::admits_request(uint32_t per_second) {
   const auto now = std::chrono::steady_clock::now();
   spent = std::max(

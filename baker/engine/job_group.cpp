@@ -46,10 +46,11 @@ StepResult store_output(const JobOutcome& ran, size_t output, const StepPlan& pl
   return failure;
 }
 
-/// The diagnostics name the lines of the source that was compiled, so they hold only for members with the
-/// same.
-void hand_out(JobGroup& group, const JobOutcome& ran, const std::unordered_map<Hash, size_t>& output_of,
-              const BatchContext& context, Delivery& delivery) {
+/// Diagnostics have the line numbers of the source that was compiled, so a member with other line numbers is
+/// requeued for a job of its own.
+void deliver_to_members(JobGroup& group, const JobOutcome& ran,
+                        const std::unordered_map<Hash, size_t>& output_of, const BatchContext& context,
+                        Delivery& delivery) {
   const bool names_lines =
       ran && (!ran->diagnostics.empty() || std::ranges::any_of(ran->outputs, [](const auto& each) {
         return !each && each.error().line != 0;
@@ -131,7 +132,7 @@ bool run_group(JobGroup& group, const BatchContext& context, Delivery& delivery)
   }
   if (context.workers.postpones(job)) return false;
   const JobOutcome ran = context.workers.run(job, context.scheduler);
-  if (ran || !context.scheduler.is_cancelled()) hand_out(group, ran, output_of, context, delivery);
+  if (ran || !context.scheduler.is_cancelled()) deliver_to_members(group, ran, output_of, context, delivery);
   return runs_front_end(job);
 }
 

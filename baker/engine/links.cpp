@@ -91,7 +91,7 @@ std::optional<Partners> LinkedStage::partners() const {
 void LinkedStage::note_outcome(const Outcome& outcome) {
   if (outcome.origin != Origin::failed) return;
   failure = {.message = fmt::format("cannot link with {}, which has failed", shader->name)};
-  // A failure of the machine's is tried again, and so must those be that follow from it.
+  // A crash or an environment failure is retried, so the partners' errors get the same kind.
   for (const DiagnosticKind kind : {DiagnosticKind::crash, DiagnosticKind::environment}) {
     if (outcome.has(kind)) failure->kind = kind;
   }

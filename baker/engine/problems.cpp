@@ -10,17 +10,18 @@ namespace {
 
 constexpr size_t max_labels = 8;
 
-/// Which axes have one value throughout a set of permutations.
-class Agreement {
+/// Counts a set of permutations, and finds the axes that have one value in all of them.
+class PermutationSummary {
  public:
-  explicit Agreement(const config::Shader& shader) : shader_(&shader), agrees_(shader.axes.size(), true) {}
+  explicit PermutationSummary(const config::Shader& shader)
+      : shader_(&shader), has_one_value_(shader.axes.size(), true) {}
 
   /// Adding the latest again changes nothing.
   void add(uint64_t index) {
     if (count_ != 0 && index == latest_) return;
-    for (size_t axis = 0; axis < agrees_.size() && count_ != 0; ++axis) {
+    for (size_t axis = 0; axis < has_one_value_.size() && count_ != 0; ++axis) {
       const config::Axis& each = shader_->axes[axis];
-      if (each.position_in(index) != each.position_in(latest_)) agrees_[axis] = false;
+      if (each.position_in(index) != each.position_in(latest_)) has_one_value_[axis] = false;
     }
     latest_ = index;
     ++count_;
@@ -29,12 +30,12 @@ class Agreement {
     }
   }
 
-  Affected among(const Agreement& all) const {
+  Affected among(const PermutationSummary& all) const {
     Affected affected{.shader = shader_->name, .count = count_, .total = all.count_, .labels = labels_};
     if (!shader_->backend.empty()) affected.backends = {shader_->backend};
-    for (size_t axis = 0; axis < agrees_.size(); ++axis) {
+    for (size_t axis = 0; axis < has_one_value_.size(); ++axis) {
       const config::Axis& each = shader_->axes[axis];
-      if (agrees_[axis] && !all.agrees_[axis])
+      if (has_one_value_[axis] && !all.has_one_value_[axis])
         affected.shared.push_back({each.name, each.value_in(latest_).name});
     }
     if (affected.shared.empty() && count_ < all.count_)
@@ -44,7 +45,7 @@ class Agreement {
 
  private:
   const config::Shader* shader_;
-  std::vector<bool> agrees_;
+  std::vector<bool> has_one_value_;
   uint64_t count_ = 0;
   uint64_t latest_ = 0;
   std::vector<std::string> labels_;
@@ -102,8 +103,8 @@ Problem to_problem(const config::Project& project, const AnnotatedDiagnostic& me
 std::vector<Problem> find_problems(const config::Project& project, const config::Shader& shader,
                                    std::span<const config::Permutation> permutations,
                                    std::span<const Outcome> outcomes) {
-  Agreement all(shader);
-  std::map<Diagnostic, Agreement> hit;
+  PermutationSummary all(shader);
+  std::map<Diagnostic, PermutationSummary> hit;
   std::vector<const AnnotatedDiagnostic*> order;
   for (size_t at = 0; at < permutations.size(); ++at) {
     all.add(permutations[at].index);

@@ -5,15 +5,15 @@
 namespace baker::engine {
 namespace {
 
-/// What an entry's `warnings` hold, unless both are empty.
-struct Remarks {
+/// The serialized content of `Entry::warnings`. That is empty if there is no diagnostic and no fall-back.
+struct StoredWarnings {
   std::vector<Diagnostic> diagnostics;
   std::string fell_back_on;
   std::string fell_back_to;  ///< The version of glslang, which the key may lack.
 };
 
-StepResult result_of(const Hash& key, const cache::Entry& entry, Remarks remarks) {
-  auto& [diagnostics, fell_back_on, fell_back_to] = remarks;
+StepResult result_of(const Hash& key, const cache::Entry& entry, StoredWarnings stored) {
+  auto& [diagnostics, fell_back_on, fell_back_to] = stored;
   if (!entry.unoptimized_because.empty()) {
     diagnostics.push_back({.severity = Severity::warning,
                            .message = "left unoptimized: " + entry.unoptimized_because,
@@ -36,9 +36,9 @@ std::optional<StepResult> ResultStore::find(const StepPlan& plan) const {
     const std::optional<cache::Entry> entry = cache->find(key);
     if (!entry || entry->artifacts.empty() || !trust.accepts(entry->signer)) continue;
     if (entry->warnings.empty()) return result_of(key, *entry, {});
-    Result<Remarks> remarks = deserialize<Remarks>(entry->warnings);
-    if (remarks && (remarks->fell_back_on.empty() || remarks->fell_back_to == compiler_identity().glslang))
-      return result_of(key, *entry, std::move(*remarks));
+    Result<StoredWarnings> stored = deserialize<StoredWarnings>(entry->warnings);
+    if (stored && (stored->fell_back_on.empty() || stored->fell_back_to == compiler_identity().glslang))
+      return result_of(key, *entry, std::move(*stored));
   }
   return std::nullopt;
 }
@@ -49,21 +49,21 @@ std::optional<std::string> ResultStore::read(const Hash& content) const {
 
 StepResult ResultStore::add(const StepPlan& plan, const JobResult& job, const JobOutput& output) const {
   const bool has_warnings = !job.diagnostics.empty();
-  Remarks remarks{job.diagnostics, output.fell_back_on,
-                  output.fell_back_on.empty() ? "" : compiler_identity().glslang};
-  const bool has_remarks = has_warnings || !remarks.fell_back_on.empty();
-  // It would take the place of what the pinned glslang has made under the same key.
-  const bool is_foreign =
+  StoredWarnings stored{job.diagnostics, output.fell_back_on,
+                        output.fell_back_on.empty() ? "" : compiler_identity().glslang};
+  const bool stores_warnings = has_warnings || !stored.fell_back_on.empty();
+  // Such a result is not shared, since it has the same key as the pinned glslang's and may differ from it.
+  const bool is_from_other_glslang =
       !output.fell_back_on.empty() && compiler_identity().is_portable && !has_pinned_glslang();
   const double seconds = job.cpu_seconds / static_cast<double>(job.outputs.size());
   cache::FullEntry full = cache::FullEntry::make(
       plan.keys(has_warnings).result,
-      {.warnings = has_remarks ? serialize(remarks) : "",
+      {.warnings = stores_warnings ? serialize(stored) : "",
        .unoptimized_because = output.unoptimized_because,
-       .shareable = plan.is_shareable && !is_foreign && output.unoptimized_because.empty(),
+       .shareable = plan.is_shareable && !is_from_other_glslang && output.unoptimized_because.empty(),
        .microseconds = static_cast<uint32_t>(std::clamp(seconds * 1e6, 1.0, 4e9))},
       output.artifacts);
-  StepResult result = result_of(full.key, full.entry, std::move(remarks));
+  StepResult result = result_of(full.key, full.entry, std::move(stored));
   result.origin = Origin::compiled;
   result.contents = &output.artifacts;
   if (cache == nullptr || !plan.is_cacheable) return result;

@@ -12,10 +12,10 @@ void keep_own_share(const Shard& shard, std::span<const StepPlan*> plans) {
   jobs.erase(std::unique(jobs.begin(), jobs.end()), jobs.end());
   for (const StepPlan*& plan : plans) {
     if (plan == nullptr) continue;
-    // Every other round of dealing goes backwards, so that the first shard does not always get the costliest.
+    // Round robin, with every other round reversed so that the first shard does not always get the costliest.
     const size_t rank = std::ranges::lower_bound(jobs, job_of(plan), std::greater()) - jobs.begin();
-    const size_t seat = rank % shard.count;
-    if ((rank / shard.count % 2 == 0 ? seat : shard.count - 1 - seat) != shard.index) plan = nullptr;
+    const size_t position = rank % shard.count;
+    if ((rank / shard.count % 2 == 0 ? position : shard.count - 1 - position) != shard.index) plan = nullptr;
   }
 }
 

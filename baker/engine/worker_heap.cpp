@@ -1,7 +1,7 @@
 // glslang and the validator make many small objects and free them together. A heap with free lists then
 // scatters the next job's objects, and spends its time in cache misses; mimalloc was no faster than glibc.
-// This one hands out consecutive addresses, and reuses a chunk when all its objects are gone. One survivor
-// holds a whole chunk, so the chunks are few, and malloc serves when they are used up.
+// This one is a bump allocator, which reuses a chunk when all its objects are freed. One live object pins a
+// whole chunk, so the chunks are few, and malloc takes over when they are used up.
 #include "baker/engine/worker_heap.hpp"
 
 #ifdef BAKER_PLAIN_HEAP
@@ -35,14 +35,14 @@ class WorkerHeap {
 
   /// Null when malloc must do it.
   void* allocate(size_t size) {
-    if (capacity_ == 0 || is_stopped_ || size == 0 || size > largest_object) return nullptr;
+    if (capacity_ == 0 || is_stopped_ || size == 0 || size > max_object_size) return nullptr;
     size = (size + alignment - 1) & ~(alignment - 1);
     if (used_ + size > chunk_size) {
       if (empty_count_ == 0) return nullptr;
       release(current_);
       open(empty_[--empty_count_]);
     }
-    ++holders_[current_];
+    ++reference_counts_[current_];
     used_ += size;
     return base_ + current_ * chunk_size + (used_ - size);
   }
@@ -57,27 +57,28 @@ class WorkerHeap {
 
  private:
   static constexpr size_t alignment = __STDCPP_DEFAULT_NEW_ALIGNMENT__;
-  static constexpr size_t largest_object = 8192;  ///< A page of glslang's own pools.
+  static constexpr size_t max_object_size = 8192;  ///< A page of glslang's own pools.
   static constexpr size_t chunk_size = 32768;
   static constexpr size_t chunk_count = 512;
 
   void open(size_t chunk) {
     current_ = chunk;
-    holders_[chunk] = 1;
+    reference_counts_[chunk] = 1;
     used_ = 0;
   }
 
   void release(size_t chunk) {
-    if (--holders_[chunk] == 0) empty_[empty_count_++] = chunk;
+    if (--reference_counts_[chunk] == 0) empty_[empty_count_++] = chunk;
   }
 
   char* base_ = nullptr;
   bool is_stopped_ = false;
   size_t capacity_ = 0;
   size_t current_ = 0;
-  size_t used_ = 0;                     ///< Bytes of the current chunk.
-  uint16_t holders_[chunk_count] = {};  ///< A chunk's objects, and one more while it is the current one.
-  uint16_t empty_[chunk_count] = {};    ///< A stack, so that the next chunk is one that is still cached.
+  size_t used_ = 0;  ///< Bytes of the current chunk.
+  /// A chunk's objects, and one more while it is the current one.
+  uint16_t reference_counts_[chunk_count] = {};
+  uint16_t empty_[chunk_count] = {};  ///< A stack, so that the next chunk is one that is still cached.
   size_t empty_count_ = 0;
 };
 

@@ -10,8 +10,8 @@
 namespace baker::shadermake {
 namespace {
 
-/// What the last successful run of a call has read, made and written. While its inputs stand, no source needs
-/// to be preprocessed; while its outputs stand too, there is nothing to do.
+/// What the last successful run of a call has read, made and written. As in ccache's direct mode, no
+/// source is preprocessed if its inputs are unchanged. If its outputs are too, there is nothing to do.
 struct BuildRecord {
   static constexpr const char* kind = "shadermake";
 
@@ -26,8 +26,8 @@ using Artifacts = std::vector<std::vector<Artifact>>;  ///< For each line. A lin
 
 bool is_written(const Call& call, std::string_view format) { return call.compile.pdb || is_code(format); }
 
-struct KeepArtifacts : engine::Observer {
-  KeepArtifacts(const Call& of, size_t lines) : call(of), artifacts(lines) {}
+struct LineArtifactCollector : engine::Observer {
+  LineArtifactCollector(const Call& of, size_t lines) : call(of), artifacts(lines) {}
 
   bool wants(engine::Position, const ArtifactRef& artifact) override {
     return is_written(call, artifact.format);
@@ -56,9 +56,9 @@ void merge(const engine::Dependencies& added, engine::Dependencies& all,
   all.is_complete &= added.is_complete;
 }
 
-class Build {
+class Builder {
  public:
-  Build(const Call& call, const engine::EngineOptions& options, output::WriteGuard& guard)
+  Builder(const Call& call, const engine::EngineOptions& options, output::WriteGuard& guard)
       : call_(call), options_(options), guard_(guard), cache_(options.store.cache) {}
 
   BuildReport run() && {
@@ -112,7 +112,7 @@ class Build {
     write_pdbs(*artifacts);
   }
 
-  /// There are none if the config has just changed, or if the cache has lost some.
+  /// The last run's artifacts, from the cache. Empty if the config has just changed, or if some are lost.
   std::optional<Artifacts> restore(const BuildRecord& last) {
     if (last.inputs.files.front().state.content != record_.inputs.files.front().state.content) return {};
     Artifacts artifacts;
@@ -138,7 +138,7 @@ class Build {
         project ? engine::select_shaders(*project) : failure_of(project);
     if (!shaders) return failure_of(shaders);
 
-    KeepArtifacts kept(call_, lines_.size());
+    LineArtifactCollector kept(call_, lines_.size());
     const engine::Report baked = engine::Engine(options_).bake(*project, *shaders, {.observers = {&kept}});
     report_.counts = baked.counts;
     std::ranges::copy(baked.problems(), std::back_inserter(report_.problems));
@@ -207,7 +207,7 @@ class Build {
 }  // namespace
 
 BuildReport build(const Call& call, const engine::EngineOptions& options, output::WriteGuard& guard) {
-  return Build(call, options, guard).run();
+  return Builder(call, options, guard).run();
 }
 
 }  // namespace baker::shadermake

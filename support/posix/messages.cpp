@@ -12,8 +12,8 @@
 namespace baker {
 namespace {
 
-/// The length that starts a message, with room for a socket to travel along.
-struct Header {
+/// The length that starts a message, with room to pass a socket as SCM_RIGHTS data.
+struct MessageHeader {
   uint64_t length = 0;
   iovec part{&length, sizeof length};
   alignas(cmsghdr) char control[CMSG_SPACE(sizeof(int))] = {};
@@ -23,7 +23,7 @@ struct Header {
 }  // namespace
 
 bool send_message(int socket, std::string_view bytes, int passed_socket) {
-  Header header{.length = bytes.size()};
+  MessageHeader header{.length = bytes.size()};
   if (passed_socket >= 0) {
     cmsghdr* rights = CMSG_FIRSTHDR(&header.message);
     *rights = {.cmsg_len = CMSG_LEN(sizeof(int)), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
@@ -45,7 +45,7 @@ bool send_message(int socket, std::string_view bytes, int passed_socket) {
 }
 
 std::optional<std::string> receive_message(int socket, FileDescriptor* passed_socket) {
-  Header header;
+  MessageHeader header;
   if (posix::uninterrupted([&] { return ::recvmsg(socket, &header.message, MSG_WAITALL); }) !=
       sizeof header.length)
     return {};

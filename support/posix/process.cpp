@@ -35,7 +35,7 @@ std::vector<char*> argument_vector(std::span<const std::string> words) {
 }
 
 /// Runs after a fork in a process with threads, so it makes only system calls.
-[[noreturn]] void become(char* const* arguments, const char* folder, int output, Capture capture) {
+[[noreturn]] void exec_in_child(char* const* arguments, const char* folder, int output, Capture capture) {
   posix::end_program_with_parent();
   sigset_t none;
   sigemptyset(&none);
@@ -84,7 +84,7 @@ Result<Finished> run_program(std::span<const std::string> words, std::chrono::se
   FileDescriptor writing(ends[1]);
   const int process = ::fork();
   if (process < 0) return std::unexpected(cannot_run(words[0]));
-  if (process == 0) become(arguments.data(), folder.c_str(), writing.number(), capture);
+  if (process == 0) exec_in_child(arguments.data(), folder.c_str(), writing.number(), capture);
   writing = FileDescriptor();
 
   Finished finished;

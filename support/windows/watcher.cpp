@@ -27,7 +27,7 @@ constexpr DWORD events = FILE_NOTIFY_CHANGE_FILE_NAME | FILE_NOTIFY_CHANGE_DIR_N
 constexpr DWORD buffer_bytes = 64 << 10;
 
 /// A share that has no change notification may say so only when a read completes.
-constexpr DWORD lasting_errors[] = {ERROR_INVALID_FUNCTION, ERROR_NOT_SUPPORTED, ERROR_TOO_MANY_CMDS};
+constexpr DWORD permanent_errors[] = {ERROR_INVALID_FUNCTION, ERROR_NOT_SUPPORTED, ERROR_TOO_MANY_CMDS};
 
 Path folded(std::wstring_view path) {
   std::wstring upper(path);
@@ -42,18 +42,19 @@ Path folded(const Path& path) { return folded(std::wstring_view(win32::to_utf16(
 struct Interest {
   bool has_subtree = false;
   std::set<Path> files;
-  std::set<Path> ways;     ///< These count only when they come or go.
-  std::set<Path> folders;  ///< So does any name directly in one of these.
+  std::set<Path> ancestors;  ///< The folders on the way. They count only when created, deleted or renamed.
+  std::set<Path> folders;    ///< So does any name directly in one of these.
 
   bool includes(const Interest& other) const {
-    return std::ranges::includes(files, other.files) && std::ranges::includes(ways, other.ways) &&
+    return std::ranges::includes(files, other.files) && std::ranges::includes(ancestors, other.ancestors) &&
            std::ranges::includes(folders, other.folders);
   }
 
   bool covers(const Path& changed, DWORD action) const {
     // A program may use a file's short name, as in SHADER~1.FRA, and the event then has that.
     if (files.contains(changed) || is_short_name(changed)) return true;
-    return action != FILE_ACTION_MODIFIED && (ways.contains(changed) || folders.contains(changed.parent()));
+    return action != FILE_ACTION_MODIFIED &&
+           (ancestors.contains(changed) || folders.contains(changed.parent()));
   }
 
   static bool is_short_name(const Path& path) {
@@ -103,7 +104,7 @@ class WatchPlan {
       below = below / parts[at];
       Interest& interest = interest_in(watched);
       const bool is_file = at + 1 == parts.size() && !is_folder;
-      (is_file ? interest.files : interest.ways).insert(folded(below));
+      (is_file ? interest.files : interest.ancestors).insert(folded(below));
       if (is_file) return;
       if (interest.has_subtree) {
         subfolders.insert(watched / below);
@@ -133,7 +134,7 @@ struct FolderWatch {
     return is_pending;
   }
 
-  bool has_news(DWORD bytes) const {
+  bool has_relevant_event(DWORD bytes) const {
     if (bytes == 0) return true;  // The buffer has overflowed, so anything may have changed.
     for (const char* at = buffer;;) {
       const auto& event = *reinterpret_cast<const FILE_NOTIFY_INFORMATION*>(at);
@@ -150,7 +151,7 @@ struct FolderWatch {
   Interest interest;
   OVERLAPPED operation{};
   bool is_pending = false;
-  DWORD lasting_error = 0;
+  DWORD permanent_error = 0;
   alignas(FILE_NOTIFY_INFORMATION) char buffer[buffer_bytes];
 };
 
@@ -201,14 +202,15 @@ struct Watcher::State {
     closing.emplace(key, std::move(watch));
   }
 
-  bool has_news(const Completion& completion) {
+  bool has_relevant_event(const Completion& completion) {
     const std::scoped_lock lock(mutex);
     if (closing.erase(completion.watch) != 0) return false;
     FolderWatch& watch = *completion.watch;
-    const bool is_news = completion.error != 0 || watch.has_news(completion.bytes);
-    if ((completion.error == 0 || completion.error == ERROR_NOTIFY_ENUM_DIR) && watch.read()) return is_news;
+    const bool is_relevant = completion.error != 0 || watch.has_relevant_event(completion.bytes);
+    if ((completion.error == 0 || completion.error == ERROR_NOTIFY_ENUM_DIR) && watch.read())
+      return is_relevant;
     // Most likely the folder is being deleted, which is complete only when it is closed.
-    if (std::ranges::count(lasting_errors, completion.error) != 0) watch.lasting_error = completion.error;
+    if (std::ranges::count(permanent_errors, completion.error) != 0) watch.permanent_error = completion.error;
     watch.is_pending = false;
     watch.folder = Handle();
     return true;
@@ -235,9 +237,9 @@ Result<bool> Watcher::watch(const WatchList& list) {
     const std::optional<FileStamp> stamp = stamp_of_folder(folder);
     if (!stamp) continue;  // Its parent is watched.
     std::unique_ptr<FolderWatch>& known = before[folder];
-    if (known && known->lasting_error != 0) {
+    if (known && known->permanent_error != 0) {
       if (!plan.is_above_root(folder))
-        grew = fail("cannot watch {}: {}", folder, win32::describe(known->lasting_error));
+        grew = fail("cannot watch {}: {}", folder, win32::describe(known->permanent_error));
       state_->watches[folder] = std::move(known);
     } else if (known && known->is_pending && known->inode == stamp->inode &&
                known->interest.has_subtree == interest.has_subtree) {
@@ -275,7 +277,7 @@ bool Watcher::wait(std::optional<std::chrono::milliseconds> timeout) {
     if (!state_->next(completion, timeout ? static_cast<DWORD>((*timeout - spent).count()) : INFINITE) ||
         completion.watch == nullptr)
       return false;
-    if (state_->has_news(completion)) return true;
+    if (state_->has_relevant_event(completion)) return true;
   }
 }
 

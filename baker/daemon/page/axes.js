@@ -34,7 +34,7 @@ function rankAxes(axes, permutations) {
   return costs.sort((a, b) => b.addedSeconds - a.addedSeconds || b.addedCompiles - a.addedCompiles);
 }
 
-// Returns what makes the cells of one column, whose bars share a scale.
+// Returns a function that makes the cells of one column, whose bars share a scale.
 function costColumn(costs, field, format) {
   const largest = costs.flatMap(({ means }) => means).reduce((most, mean) => Math.max(most, mean[field]), 0);
   return ({ [field]: mean }) => {

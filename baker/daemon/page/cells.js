@@ -1,6 +1,6 @@
 // How a permutation's state is drawn, and the legend for it.
 
-// Returns what draws a cell, in device pixels. Cells that have room show their state by a mark as well.
+// Returns a function that draws a cell, in device pixels. Cells that have room show their state by a mark as well.
 function cellPainter(canvas, size) {
   const style = getComputedStyle(document.documentElement);
   const colours = Object.fromEntries(STATES.map((state) => [state, style.getPropertyValue(`--${state}`)]));

@@ -1,7 +1,7 @@
 // Requests to the daemon, and its event stream.
 
 // A quiet stream gets a comment every 15 seconds. Without two of them, the other end is gone.
-const LONGEST_SILENCE_MS = 40_000;
+const MAX_SILENCE_MS = 40_000;
 
 // The daemon has answered, with an error status.
 class Refusal extends Error {
@@ -49,7 +49,7 @@ class Connection {
     const reader = stream.body.pipeThrough(new TextDecoderStream()).getReader();
     onOpen();
     for (let unfinished = ""; ; ) {
-      const watchdog = setTimeout(() => this.close(), LONGEST_SILENCE_MS);
+      const watchdog = setTimeout(() => this.close(), MAX_SILENCE_MS);
       const { done, value } = await reader.read().finally(() => clearTimeout(watchdog));
       if (done) return;
       const events = (unfinished + value).split("\n\n");

@@ -4,8 +4,8 @@
 // the visible cursor. The focus stays on the grid, which names the cell in aria-activedescendant.
 
 // In CSS pixels, from one cell to the next.
-const LARGEST_CELL = 16;
-const LARGEST_CELL_FOR_TOUCH = 24;
+const MAX_PITCH = 16;
+const MAX_PITCH_FOR_TOUCH = 24;
 const PREFERRED_HEIGHT = 360;
 const ROWS_IN_A_PAGE = 10;
 
@@ -62,8 +62,8 @@ class Grid {
     if (width === 0) return;
     const count = this.#permutations.length;
     const fitting = Math.sqrt((width * PREFERRED_HEIGHT * devicePixelRatio) / count);
-    const largest = touchScreen.matches ? LARGEST_CELL_FOR_TOUCH : LARGEST_CELL;
-    const pitch = (this.#pitch = Math.max(1, Math.round(Math.min(fitting, largest * devicePixelRatio))));
+    const maxPitch = touchScreen.matches ? MAX_PITCH_FOR_TOUCH : MAX_PITCH;
+    const pitch = (this.#pitch = Math.max(1, Math.round(Math.min(fitting, maxPitch * devicePixelRatio))));
     const columns = (this.#columns = alignedColumns(this.#axes, Math.max(1, Math.floor(width / pitch))));
     const rows = Math.ceil(count / columns);
 

@@ -3,10 +3,10 @@
 
 const TOKEN_KEY = "baker-token";
 const RETRY_MS = 1000;
-// The page rests this many times as long as a refresh took, which bounds what it costs the daemon in a large project.
-const REST_FACTOR = 4;
-const SHORTEST_REST_MS = 250;
-const LONGEST_REST_MS = 5000;
+// After a refresh, the page waits this many times as long as it took. That bounds the daemon's load in a large project.
+const THROTTLE_FACTOR = 4;
+const MIN_THROTTLE_MS = 250;
+const MAX_THROTTLE_MS = 5000;
 
 const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
@@ -38,8 +38,8 @@ async function refresh() {
     const [from, start] = [connection, performance.now()];
     // The next connection loads everything again.
     await warnIfUnanswered("update this page", loadOutdated(from)).catch((error) => from.close(error));
-    const rest = REST_FACTOR * (performance.now() - start);
-    await sleep(Math.min(Math.max(rest, SHORTEST_REST_MS), LONGEST_REST_MS));
+    const throttle = THROTTLE_FACTOR * (performance.now() - start);
+    await sleep(clamp(throttle, MIN_THROTTLE_MS, MAX_THROTTLE_MS));
   }
   refreshing = false;
 }

@@ -1,4 +1,4 @@
-// What follows from the daemon's description of a permutation.
+// Derives a permutation's displayed state and its axis values from the daemon's description of it.
 
 // The daemon's states, and "outdated" for a permutation that waits and has an earlier result.
 const STATES = ["waiting", "outdated", "baked", "warned", "failed"];

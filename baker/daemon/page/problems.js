@@ -24,7 +24,7 @@ function placeOf({ file, line, column }, folder) {
 }
 
 // A message or a note, and under it its line of source. An empty mark is drawn as a caret.
-function statement(label, entry, folder) {
+function messageElements(label, entry, folder) {
   const { line, message, excerpt } = entry;
   const heading = element("p", "", label, " ", ...placeOf(entry, folder), element("span", "message", message));
   if (!excerpt) return [heading];
@@ -36,7 +36,7 @@ function statement(label, entry, folder) {
 function problemCard(problem, folder) {
   const { severity, included_from = [], notes = [], affects = [], outdated } = problem;
   const label = element("b", severity === "error" ? "alarm" : "caution", severity);
-  const card = element("article", `card problem ${severity}`, ...statement(label, problem, folder));
+  const card = element("article", `card problem ${severity}`, ...messageElements(label, problem, folder));
   if (outdated) {
     card.classList.add("outdated");
     label.after(" ", element("span", "tag", "outdated"));
@@ -47,7 +47,7 @@ function problemCard(problem, folder) {
   }
   card.append(...includes.map((place) => element("p", "include quiet", "included from ", ...place)));
   for (const note of notes) {
-    card.append(element("div", "remark", ...statement(element("b", "quiet", "note"), note, folder)));
+    card.append(element("div", "remark", ...messageElements(element("b", "quiet", "note"), note, folder)));
   }
   const hit = affects.slice(0, MAX_AFFECTED).map(describeAffected);
   if (affects.length > hit.length) hit.push(counted(affects.length - hit.length, "more shader"));
