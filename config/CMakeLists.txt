@@ -15,6 +15,7 @@ add_library(baker_config STATIC
   read_options.cpp
   read_profiles.cpp
   read_shaders.cpp
+  read_sources.cpp
   read_stages.cpp
   read_usage.cpp
   reader.cpp

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <charconv>
+#include <span>
 
-#include "config/stage_aliases.hpp"
 #include "config/words.hpp"
 #include "support/files.hpp"
 #include "support/line_ends.hpp"
@@ -74,7 +74,7 @@ Directives read_directives(std::string_view text) {
     if (words[0].starts_with("if")) ++open_conditionals;
     if (words[0] == "endif") --open_conditionals;
     if (open_conditionals == 0 && words.size() == 3 && words[0] == "pragma" && words[1] == "shader_stage")
-      found.stage = parse_stage(words[2]);
+      found.stage_name = words[2];
     read_directive(line, words, found);
   }
   return found;

@@ -2,14 +2,12 @@
 // every branch counts.
 #pragma once
 
+#include <cstdint>
 #include <map>
-#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
 #include <vector>
-
-#include "support/shader_kinds.hpp"
 
 namespace baker::config {
 
@@ -20,7 +18,7 @@ struct Directives {
   std::vector<std::string> includes;
   std::set<std::string> defined;
   TestedMacros tested;
-  std::optional<Stage> stage;  ///< From a `#pragma shader_stage` that no `#if` encloses.
+  std::string stage_name;  ///< From a `#pragma shader_stage` that no `#if` encloses.
   bool has_version = false;
   bool names_main = false;  ///< Whether the word `main` is anywhere outside the comments.
 };

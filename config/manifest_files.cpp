@@ -57,6 +57,7 @@ void ManifestFiles::load_includes(File& file, const Node& item) {
   const std::string pattern = project_.shorten(reader_.from_root(item, *typed));
   std::vector<Path> paths{pattern};
   if (is_glob(*typed)) {
+    project_.has_globbed_includes = true;
     const GlobMatches matches = expand_glob(project_, pattern);
     std::ranges::copy(matches.folders, std::back_inserter(project_.globbed_folders));
     if (matches.files.empty()) reader_.warn(item.place, fmt::format("{} matches no file", quote(pattern)));

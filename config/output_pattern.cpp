@@ -4,6 +4,7 @@
 
 #include "config/project.hpp"
 #include "config/words.hpp"
+#include "support/text.hpp"
 
 namespace baker::config {
 namespace {
@@ -71,7 +72,8 @@ std::string_view objection_to_output_path(std::string_view path) {
   if (path.find_first_of("\\:*?\"<>|") != path.npos || std::ranges::any_of(path, is_control))
     return "leave out control characters and \\ : * ? \" < > |";
   const std::vector<std::string_view> parts = split(path, '/');
-  if (parts.front() == "index.json") return "the output folder has a file of that name";
+  if (disks_ignore_case ? equals_ignoring_case(parts.front(), "index.json") : parts.front() == "index.json")
+    return "the output folder has a file of that name";
   if (std::ranges::any_of(parts, [](std::string_view part) { return part.empty() || part.starts_with('.'); }))
     return "no part of it may be empty or start with '.'";
   return {};

@@ -23,6 +23,12 @@ void replace_or_add(std::vector<Item>& items, const Item& item, std::string Item
 
 }  // namespace
 
+Define parse_define(std::string_view text) {
+  const size_t equals = text.find('=');
+  return {std::string(text.substr(0, equals)),
+          equals == text.npos ? "1" : std::string(text.substr(equals + 1))};
+}
+
 std::string virtual_path(std::span<const Mount> mounts, const Path& path) {
   const Path file = path.normal();
   std::string found;
@@ -131,7 +137,7 @@ Result<const Shader*> Project::find_shader(std::string_view name, std::string_vi
 
 std::vector<const Shader*> Project::distinct_shaders() const {
   std::vector<const Shader*> distinct;
-  for (const Shader& each : shaders) {
+  for (const Shader& each : declared_shaders()) {
     if (distinct.empty() || distinct.back()->name != each.name) distinct.push_back(&each);
   }
   return distinct;

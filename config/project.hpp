@@ -27,6 +27,9 @@ struct Define {
   bool operator==(const Define&) const = default;
 };
 
+/// From "NAME=value", or from "NAME", which is 1.
+Define parse_define(std::string_view text);
+
 /// Includes that start with `prefix`, such as "/Plugin/Water", are looked up in `folder`.
 struct Mount {
   std::string prefix;  ///< Starts with a slash and does not end with one.
@@ -191,6 +194,8 @@ struct Project {
   std::vector<InputFile> inputs;         ///< Those manifests, and the usage records.
   std::vector<InputFile> stage_sources;  ///< The sources that were searched for `#pragma shader_stage`.
   std::vector<std::string> skipped;      ///< The names of the shaders that a profile leaves out.
+  std::vector<Shader> before_skipping;   ///< All the shaders, if a profile leaves out any. Otherwise empty.
+  bool has_globbed_includes = false;     ///< If so, any new file in `globbed_folders` may change any shader.
   /// Whether a profile, `-D` or a usage record may hide the permutations that read an axis.
   bool is_narrowed = false;
 
@@ -201,7 +206,9 @@ struct Project {
   /// first that makes SPIR-V, or else the first.
   Result<const Backend*> find_backend(std::string_view name) const;
   Result<const Shader*> find_shader(std::string_view name, std::string_view backend = {}) const;
-  /// Each shader once, whatever its backends.
+  /// The shaders, with those that a profile leaves out.
+  const std::vector<Shader>& declared_shaders() const { return skipped.empty() ? shaders : before_skipping; }
+  /// Each of those once, whatever its backends.
   std::vector<const Shader*> distinct_shaders() const;
 
   /// A path of the manifest as one that can be opened.

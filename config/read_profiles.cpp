@@ -35,8 +35,7 @@ const Axis* axis_that_sets(const Shader& shader, const std::string& macro) {
 OptionChanges read_command_line(Reader& reader, const Project& project) {
   OptionChanges changes{.settings = reader.settings().from_flags};
   for (const std::string& word : reader.settings().defines) {
-    const size_t equals = word.find('=');
-    const Define macro{word.substr(0, equals), equals == word.npos ? "1" : word.substr(equals + 1)};
+    const Define macro = parse_define(word);
     std::string objection =
         is_identifier(macro.name) ? objection_to_macro_name(macro.name) : "write it as NAME or NAME=VALUE";
     if (objection.empty()) objection = objection_to_macro_value(macro.value);
@@ -91,12 +90,13 @@ void read_profiles(Reader& reader, const Node& map, Project& project) {
 void remove_skipped_shaders(Project& project) {
   if (project.skipped.empty()) return;
   const std::set<std::string> skipped(project.skipped.begin(), project.skipped.end());
-  std::vector<Shader> shaders = std::exchange(project.shaders, {});
+  project.before_skipping = std::exchange(project.shaders, {});
+  const std::vector<Shader>& shaders = project.before_skipping;
   std::map<size_t, size_t> new_positions;
   for (size_t at = 0; at < shaders.size(); ++at) {
     if (skipped.contains(shaders[at].name)) continue;
     new_positions[at] = project.shaders.size();
-    project.shaders.push_back(std::move(shaders[at]));
+    project.shaders.push_back(shaders[at]);
   }
   std::erase_if(project.groups, [&](const Group& group) {
     return !std::ranges::all_of(group.stages, [&](size_t at) { return new_positions.contains(at); });

@@ -37,8 +37,8 @@ std::optional<Stage> read_stage(Reader& reader, const Node& node) {
   return std::nullopt;
 }
 
-std::map<Stage, std::string> read_stage_macros(Reader& reader, const Node& node) {
-  std::map<Stage, std::string> macros;
+StageMacros read_stage_macros(Reader& reader, const Node& node) {
+  StageMacros macros;
   if (node.kind != Node::Kind::text) {
     for (const auto& [key, value] : reader.fields(node)) {
       const std::optional<Stage> stage = read_stage(reader, *key);

@@ -90,8 +90,19 @@ std::optional<std::vector<Axis>> read_axes(Reader& reader, const Node& map);
 Node with_axis_sets(Reader& reader, const Node& map, const Node& sets);
 
 /// The macro that a `stage_macro` gives each stage.
-std::map<Stage, std::string> read_stage_macros(Reader& reader, const Node& node);
+using StageMacros = std::map<Stage, std::string>;
+StageMacros read_stage_macros(Reader& reader, const Node& node);
 std::optional<Stage> read_stage(Reader& reader, const Node& node);
+
+/// The shaders of one entry under `shaders`.
+struct EntryShaders {
+  std::vector<Shader> shaders;
+  bool is_glob = false;  ///< The entry's source is a glob or a list, and not one file.
+};
+
+/// Gives each source of the entry a copy of `common`, which has the entry's name, options and axes.
+EntryShaders read_sources(Reader& reader, const Field& entry, const Shader& common,
+                          const StageMacros& stage_macros, Project& project);
 
 /// Adds the shaders of all the files to `project`.
 void read_shaders(Reader& reader, const ManifestFiles& files, Project& project);

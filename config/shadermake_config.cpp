@@ -153,12 +153,6 @@ ShaderMakeConfig parse_shadermake_config(std::string_view text, const std::strin
   return ConfigParser(path, defines).parse(text);
 }
 
-Define parse_define(std::string_view text) {
-  const size_t equals = text.find('=');
-  return {std::string(text.substr(0, equals)),
-          equals == text.npos ? "1" : std::string(text.substr(equals + 1))};
-}
-
 bool is_shadermake_model(std::string_view text) {
   const std::vector<std::string_view> numbers = split(text, '_');
   return numbers.size() == 2 && parse_count(numbers[0]) && parse_count(numbers[1]);

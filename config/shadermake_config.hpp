@@ -39,9 +39,6 @@ struct ShaderMakeConfig {
 ShaderMakeConfig parse_shadermake_config(std::string_view text, const std::string& path,
                                          std::span<const std::string> defines);
 
-/// From "NAME=value", or from "NAME", which is 1.
-Define parse_define(std::string_view text);
-
 bool is_shadermake_model(std::string_view text);
 
 }  // namespace baker::config

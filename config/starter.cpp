@@ -20,17 +20,21 @@ namespace {
 /// The files of the folder, by their paths below it.
 class FolderScan {
  public:
-  explicit FolderScan(const std::string& folder)
-      : folder_{.root = folder}, files_(expand_glob(folder_, "**").files) {}
+  FolderScan(const std::string& folder, std::span<const std::string> given_dirs)
+      : folder_{.root = folder}, files_(expand_glob(folder_, "**").files) {
+    for (const std::string& each : given_dirs) given_dirs_.push_back(way_from(folder, each));
+  }
 
   const std::set<std::string>& include_dirs() const { return include_dirs_; }
+  const std::set<std::string>& missing_includes() const { return missing_includes_; }
 
   /// The files that have a stage, less the fragments that are only meant to be included.
   std::vector<std::string> shaders() {
     std::vector<std::string> found;
     std::set<std::string> included;
     for (const std::string& file : files_) {
-      if (!stage_of_file(file) && !(may_declare_stage(file) && directives_of(file).stage)) continue;
+      if (!stage_of_file(file) && !(may_declare_stage(file) && !directives_of(file).stage_name.empty()))
+        continue;
       found.push_back(file);
       std::ranges::copy(with_includes(file) | std::views::drop(1), std::inserter(included, included.end()));
     }
@@ -85,9 +89,15 @@ class FolderScan {
   std::optional<std::string> locate(const std::string& name, const std::string& includer) {
     const std::string beside = (Path(includer).parent() / name).normal();
     if (is_regular_file(folder_.resolve(beside))) return beside;
+    for (const Path& each : given_dirs_) {
+      if (is_regular_file(folder_.resolve(each / name))) return (each / name).normal().string();
+    }
     const auto found = std::ranges::find_if(
         files_, [&](const std::string& file) { return file == name || file.ends_with('/' + name); });
-    if (found == files_.end()) return std::nullopt;
+    if (found == files_.end()) {
+      missing_includes_.insert(name);
+      return std::nullopt;
+    }
     include_dirs_.insert(found->substr(0, found->size() - name.size()));
     return *found;
   }
@@ -95,7 +105,9 @@ class FolderScan {
   Project folder_;
   std::vector<std::string> files_;
   std::map<std::string, Directives> directives_;
+  std::vector<Path> given_dirs_;
   std::set<std::string> include_dirs_;
+  std::set<std::string> missing_includes_;
 };
 
 std::string axis_for(const std::set<uint32_t>& values) {
@@ -119,18 +131,21 @@ Path way_from(const Path& manifest_folder, const Path& folder) {
   return way.empty() ? real_folder : way;  // There is no way to another drive.
 }
 
-Result<Starter> starter_manifest(const std::string& folder, const std::string& manifest_folder) {
+Result<Starter> starter_manifest(const std::string& folder, const std::string& manifest_folder,
+                                 const StarterHints& hints) {
   if (!is_folder(folder)) return fail("there is no folder {}{}", quote(folder), suggest_neighbour(folder));
   const Path base = way_from(manifest_folder, folder);
   const auto from_manifest = [&](const std::string& path) {
     return (base / path).normal().string() + (path.ends_with('/') ? "/" : "");
   };
 
-  FolderScan scan(folder);
+  FolderScan scan(folder, hints.include_dirs);
   Starter starter;
   std::string entries;
   for (const std::string& file : scan.shaders()) {
-    entries += shader_entry(file, from_manifest(file), scan.open_macros(file));
+    TestedMacros macros = scan.open_macros(file);
+    for (const std::string& each : hints.defines) macros.erase(parse_define(each).name);
+    entries += shader_entry(file, from_manifest(file), macros);
     ++starter.shaders;
   }
   if (starter.shaders == 0) {
@@ -139,7 +154,15 @@ Result<Starter> starter_manifest(const std::string& folder, const std::string& m
         quote(folder));
   }
   starter.text = "version: 1\ntarget: vulkan1.2\n";
-  if (!scan.include_dirs().empty()) starter.text += "include_dirs:\n";
+  starter.missing_includes.assign(scan.missing_includes().begin(), scan.missing_includes().end());
+  std::map<std::string, std::string> defines;
+  for (const std::string& each : hints.defines) defines[parse_define(each).name] = parse_define(each).value;
+  if (!defines.empty()) starter.text += "defines:\n";
+  for (const auto& [name, value] : defines)
+    starter.text += fmt::format("  {}: {}\n", yaml_scalar(name), yaml_scalar(value));
+  if (!scan.include_dirs().empty() || !hints.include_dirs.empty()) starter.text += "include_dirs:\n";
+  for (const std::string& each : hints.include_dirs)
+    starter.text += fmt::format("  - {}\n", yaml_scalar(way_from(manifest_folder, each)));
   for (const std::string& each : scan.include_dirs())
     starter.text += fmt::format("  - {}\n", yaml_scalar(from_manifest(each)));
   starter.text +=

@@ -17,7 +17,9 @@ Result<void> parse_line(std::string_view line, UsageRecord& record) try {
     return {};
   }
   UsedPermutation used{item.at("shader").get<std::string>()};
-  if (item.contains("values")) item.at("values").get_to(used.values);
+  const nlohmann::json::object_t values = item.value("values", nlohmann::json::object());
+  for (const auto& [axis, value] : values)
+    used.values[axis] = value.is_string() ? value.get<std::string>() : value.dump();
   record.insert(std::move(used));
   return {};
 } catch (const nlohmann::json::exception&) {

@@ -64,7 +64,7 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 
 std::string suggest_or_list(std::string_view text, std::span<const std::string_view> known) {
   if (known.empty()) return "; there are none";
-  // A number that is one digit away from another is no slip of the keyboard.
+  // A wrong number is rarely a misspelling of a similar one, so it gets the whole list.
   if (std::string close = parse_number(text) ? "" : suggest(text, known); !close.empty()) return close;
   std::string list;
   for (const std::string_view name : known.first(std::min(known.size(), max_listed))) {

@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include "baker/cli/commands.hpp"
 #include "baker/cli/project_flags.hpp"
 #include "config/shadermake_starter.hpp"
@@ -9,15 +11,12 @@
 namespace baker::cli {
 namespace {
 
-/// The options of ShaderMake's that a config file cannot do without.
-struct ShaderMakeFlags {
-  std::vector<std::string> include_dirs;
-  std::vector<std::string> defines;
+struct InitFlags : config::StarterHints {
   std::string source_dir;
 };
 
-Result<config::Starter> convert_config(const Path& path, const ShaderMakeFlags& given,
-                                       const Path& manifest_folder, const CommonFlags& flags) {
+Result<config::Starter> convert_config(const Path& path, const InitFlags& given, const Path& manifest_folder,
+                                       const CommonFlags& flags) {
   const Result<std::string> text = read_file(path);
   if (!text) return failure_of(text);
   const config::ShaderMakeConfig parsed = config::parse_shadermake_config(*text, path, given.defines);
@@ -40,15 +39,13 @@ Path only_config_in(const Path& folder) {
   return names.size() == 1 ? folder / names[0] : Path();
 }
 
-Result<config::Starter> make_starter(const Path& path, const ShaderMakeFlags& given,
-                                     const CommonFlags& flags) {
+Result<config::Starter> make_starter(const Path& path, const InitFlags& given, const CommonFlags& flags) {
   const Path manifest_folder = Path(flags.manifest).parent();
   if (is_regular_file(path)) return convert_config(path, given, manifest_folder, flags);
-  Result<config::Starter> starter = config::starter_manifest(path, manifest_folder);
+  Result<config::Starter> starter = config::starter_manifest(path, manifest_folder, given);
   if (const Path found = only_config_in(path); !starter && !found.empty())
     return convert_config(found, given, manifest_folder, flags);
-  if (starter && (!given.include_dirs.empty() || !given.defines.empty() || !given.source_dir.empty()))
-    return fail("-I, -D and --sourceDir are for a config file of ShaderMake's");
+  if (starter && !given.source_dir.empty()) return fail("--sourceDir is for a config file of ShaderMake's");
   return starter;
 }
 
@@ -57,12 +54,11 @@ Result<config::Starter> make_starter(const Path& path, const ShaderMakeFlags& gi
 int run_init(Arguments& arguments) {
   CommonFlags flags(arguments, {"--manifest", "--define", "--json"});
   std::string folder;
-  ShaderMakeFlags given;
+  InitFlags given;
   arguments.positional("FOLDER", folder,
                        "Search this folder for shaders, or convert this ShaderMake config file. The default "
                        "is the manifest's folder.");
-  arguments.repeated("-I,--include", "DIR", given.include_dirs,
-                     "Add this include folder to a converted config file.");
+  arguments.repeated("-I,--include", "DIR", given.include_dirs, "Add this include folder to the manifest.");
   arguments.option("--sourceDir", "DIR", given.source_dir,
                    "Look for a config file's sources in this folder. The default is the file's own folder.");
   if (const std::optional<int> status = arguments.parse()) return *status;
@@ -76,6 +72,9 @@ int run_init(Arguments& arguments) {
   if (!starter) return report(starter.error(), exit_usage);
   if (const Result<void> written = replace_file(flags.manifest, starter->text); !written)
     return report(written.error());
+  if (!starter->missing_includes.empty())
+    print_warning(fmt::format("these includes were not found, so add their folders to 'include_dirs': {}",
+                              fmt::join(starter->missing_includes, ", ")));
   if (flags.json) {
     print_json({{"manifest", flags.manifest}, {"shaders", starter->shaders}});
   } else {

@@ -8,8 +8,10 @@
 namespace baker::cli {
 namespace {
 
-constexpr output::FileKind usage_kind{
-    "usage record", [](std::string_view start) { return start.starts_with(config::usage_opening); }};
+constexpr output::FileKind usage_kind{"usage record", [](std::string_view start) {
+                                        return start.starts_with(config::usage_opening) ||
+                                               start.starts_with(R"({"shader")");
+                                      }};
 
 /// Prints what is wrong, if anything is.
 bool add_file(const CommonFlags& flags, const Path& path, config::UsageRecord& record) {

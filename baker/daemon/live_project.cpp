@@ -66,11 +66,14 @@ ProjectPointer LiveProject::if_current(DependencyChecker::Effort effort) {
   return project;
 }
 
-ProjectPointer LiveProject::if_unchanged() { return if_current(DependencyChecker::Effort::stamps_only); }
+ProjectPointer LiveProject::if_unchanged() {
+  const ProjectPointer project = if_current(DependencyChecker::Effort::stamps_only);
+  return project && !project->has_globbed_includes ? project : nullptr;
+}
 
 ProjectPointer LiveProject::for_request() {
   const ProjectPointer project = if_current(DependencyChecker::Effort::full);
-  return project ? project : refresh().project;
+  return project && !project->has_globbed_includes ? project : refresh().project;
 }
 
 LiveProject::Snapshot LiveProject::refresh() {

@@ -5,7 +5,7 @@
 namespace baker::output {
 namespace {
 
-/// Both of dxc's back ends then give a block the same name.
+/// dxc prefixes a block's name in SPIR-V, and not in DXIL. Without the prefix, the two names agree.
 std::string_view without_dxc_prefix(std::string_view name) {
   for (const std::string_view prefix : {"type.", "ConstantBuffer.", "PushConstant."}) {
     if (name.starts_with(prefix)) name.remove_prefix(prefix.size());

@@ -113,11 +113,13 @@ Result<std::vector<Bundle>> make_packs(const BundleRequest& request, const confi
   return packs;
 }
 
+bool is_for_c(const std::string& path) { return path.ends_with(".h"); }
+
 Result<std::vector<Bundle>> make_headers(const BundleRequest& request, const config::Project& project) {
   std::vector<Bundle> headers;
   for (const std::string& path : request.headers) {
     Result<std::string> text =
-        (path.ends_with(".h") ? c_header : cpp_header)(project, request.name, !request.embed.empty());
+        (is_for_c(path) ? c_header : cpp_header)(project, request.name, !request.embed.empty());
     if (!text) return failure_of(text);
     headers.push_back({path, &header_kind, std::move(*text)});
   }
@@ -127,7 +129,7 @@ Result<std::vector<Bundle>> make_headers(const BundleRequest& request, const con
 Bundle make_struct_header(const std::string& path, const std::string& name,
                           std::span<const ReflectedPermutations> reflections) {
   return {path, &header_kind,
-          struct_header(reflections, name, path.ends_with(".h") ? HeaderLanguage::c : HeaderLanguage::cpp)};
+          struct_header(reflections, name, is_for_c(path) ? HeaderLanguage::c : HeaderLanguage::cpp)};
 }
 
 Result<std::vector<engine::FileDependency>> write_all(std::span<const Bundle> headers,

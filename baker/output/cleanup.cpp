@@ -23,6 +23,24 @@ Cleanup::Cleanup(const Path& folder, WriteGuard& guard, const Index& index, cons
   }
 }
 
+void Cleanup::remove_in_the_way(std::span<const engine::Selection> shaders) {
+  std::unordered_set<Path> folders;
+  for (Path folder : output_folders(shaders)) {
+    for (; folder != "."; folder = folder.parent()) folders.insert(folder);
+  }
+  std::unordered_set<Path> files;
+  for (const auto& [shader, permutations] : shaders) {
+    if (!has_output_pattern(*shader)) continue;
+    for (const config::Permutation& each : permutations) files.insert(code_path(*shader, each));
+  }
+  for (const OwnedFile& each : owned_) {
+    bool is_in_the_way = folders.contains(each.path);
+    for (Path part = each.path; !files.empty() && (part = part.parent()) != ".";)
+      is_in_the_way |= files.contains(part);
+    if (is_in_the_way) remove_if_intact(each);
+  }
+}
+
 void Cleanup::remove_failed(const engine::Selection& selection, const ShaderRecord& record) {
   for (size_t at = 0; at < record.permutations.size(); ++at) {
     const PermutationRecord& each = record.permutations[at];
@@ -54,11 +72,14 @@ void Cleanup::remove_stale(const Index& index, const Coverage& coverage) {
   if (owned_.empty()) return;
   std::multimap<std::string, Path> by_folded_path;
   for (const Path& path : current) by_folded_path.emplace(without_case(path.string()), path);
-  for (const auto& [shader, path, content] : owned_) {
-    if (follow_change_of_case(path, by_folded_path)) continue;
-    engine::FileState as_written = with_content(content);
-    if (engine::is_unchanged(folder_ / path, engine::FileUse::content, as_written)) remove(path);
+  for (const OwnedFile& each : owned_) {
+    if (!follow_change_of_case(each.path, by_folded_path)) remove_if_intact(each);
   }
+}
+
+void Cleanup::remove_if_intact(const OwnedFile& file) {
+  engine::FileState as_written = with_content(file.content);
+  if (engine::is_unchanged(folder_ / file.path, engine::FileUse::content, as_written)) remove(file.path);
 }
 
 /// Also removes the folders that this leaves empty, short of the output folder itself.

@@ -13,6 +13,9 @@ class Cleanup {
   /// Notes the files that earlier bakes wrote. Either the index or the record may have been lost.
   Cleanup(const Path& folder, WriteGuard& guard, const Index& index, const BakeRecord& record);
 
+  /// After a change of `output`, an old file may be where a new one needs a folder, or the other way round.
+  void remove_in_the_way(std::span<const engine::Selection> shaders);
+
   /// Whatever lies in the place of a failed permutation would be taken for its binary.
   void remove_failed(const engine::Selection& selection, const ShaderRecord& record);
 
@@ -32,6 +35,7 @@ class Cleanup {
 
   bool follow_change_of_case(const Path& old_path,
                              const std::multimap<std::string, Path>& by_folded_path) const;
+  void remove_if_intact(const OwnedFile& file);
   void remove(const Path& relative);
 
   const Path& folder_;

@@ -121,11 +121,13 @@ Result<FolderReport> Folder::bake(engine::Engine& engine, const config::Project&
   if (const Result<void> made = make_folders(request_.folder); !made) return failure_of(made);
   if (const Result<void> opened = lock(); !opened) return failure_of(opened);
   // The record of such a project never matches in `report_if_current`, which has seen only the manifest.
-  if (const std::optional<Hash> rest = project.fingerprint())
+  if (const std::optional<Hash> rest = project.fingerprint()) {
     request_.hash = hash_bytes(serialize(request_.hash, *rest));
+    check_.set_request(request_.hash);
+  }
   record_.manifest_warnings = std::move(manifest_warnings);
   for (const config::InputFile& each : project.inputs) guard_.protect(each.path, input_role);
-  for (const config::Shader& shader : project.shaders) {
+  for (const config::Shader& shader : project.declared_shaders()) {
     guard_.protect(project.resolve(shader.source), input_role);
     if (const ShaderRecord* known = record_.find(shader.id()))
       guard_.protect_inputs(known->inputs.dependencies, project.root);
@@ -161,6 +163,7 @@ Result<void> Folder::update(engine::Engine& engine, const config::Project& proje
   const Result<Index> before = read_index(index_path_);
   if (!before) return failure_of(before);
   Cleanup cleanup(request_.folder, guard_, *before, record_);
+  cleanup.remove_in_the_way(outdated);
   bake_shaders(engine, project, outdated, std::move(control), *before);
 
   const Coverage coverage(project, shaders);

@@ -24,12 +24,10 @@ constexpr std::string_view key_names = " axes axis_signature index name std ";
 /// Other macros of the C library, <windows.h> and Xlib that a shader may well use as a name.
 constexpr std::string_view common_macros =
     " ABSOLUTE ALTERNATE Above Always BUFSIZ Below Bool CALLBACK CHAR_BIT CONST Complex Convex DEBUG DELETE"
-    " DIFFERENCE DOMAIN EOF ERROR FALSE FAR FLT_EPSILON FLT_MAX FLT_MIN False HUGE HUGE_VAL I IGNORE IN "
-    "INFINITE"
-    " INFINITY INT_MAX INT_MIN MAX_PATH M_E M_PI NAN NDEBUG NEAR None OPAQUE OPTIONAL OUT OVERFLOW RAND_MAX"
-    " RELATIVE STRICT Status Success TRANSPARENT TRUE True UINT_MAX UNDERFLOW UNICODE VOID WIN32 WINDING "
-    "cdecl"
-    " hyper i386 imaginary noreturn pascal ";
+    " DIFFERENCE DOMAIN EOF ERROR FALSE FAR FLT_EPSILON FLT_MAX FLT_MIN False HUGE HUGE_VAL I IGNORE IN"
+    " INFINITE INFINITY INT_MAX INT_MIN MAX_PATH M_E M_PI NAN NDEBUG NEAR None OPAQUE OPTIONAL OUT OVERFLOW"
+    " RAND_MAX RELATIVE STRICT Status Success TRANSPARENT TRUE True UINT_MAX UNDERFLOW UNICODE VOID WIN32"
+    " WINDING cdecl hyper i386 imaginary noreturn pascal ";
 
 /// The names of the client library that a generated name can collide with.
 constexpr std::string_view client_names =

@@ -24,8 +24,7 @@ constexpr HostScalar host_scalars[] = {
     {"float", "", "float", 4},        {"double", "d", "double", 8},       {"float16_t", "f16", "uint16_t", 2},
     {"int", "i", "int32_t", 4},       {"uint", "u", "uint32_t", 4},       {"int8_t", "i8", "int8_t", 1},
     {"uint8_t", "u8", "uint8_t", 1},  {"int16_t", "i16", "int16_t", 2},   {"uint16_t", "u16", "uint16_t", 2},
-    {"int64_t", "i64", "int64_t", 8}, {"uint64_t", "u64", "uint64_t", 8}, {"pointer", "u64", "uint64_t", 8},
-    {"bool", "b", "uint32_t", 4}};
+    {"int64_t", "i64", "int64_t", 8}, {"uint64_t", "u64", "uint64_t", 8}, {"pointer", "u64", "uint64_t", 8}};
 
 uint64_t round_up(uint64_t size, uint64_t alignment) {
   return (size + alignment - 1) / alignment * alignment;

@@ -3,15 +3,22 @@
 #include "baker/engine/requests.hpp"
 #include "baker/engine/steps.hpp"
 #include "compiler/translate/formats.hpp"
+#include "config/sources.hpp"
 #include "support/files.hpp"
-#include "support/text.hpp"
 #include "support/spelling.hpp"
+#include "support/text.hpp"
 
 namespace baker::output {
 namespace {
 
 using config::Permutation;
 using config::Shader;
+
+bool is_named_like_source(const Path& path) {
+  const Language language = language_of_file(path.string());
+  return !is_spirv(language) &&
+         (language != Language::glsl || path.extension() == ".glsl" || config::stage_of_file(path.string()));
+}
 
 /// Finds two files with one path. Outputs are copied between systems, so letter case does not tell them
 /// apart.
@@ -52,6 +59,24 @@ class PathOwners {
     return {};
   }
 
+  /// A bake knows the includes only of the shaders that it bakes, so it could not tell that such a file is a
+  /// source.
+  Result<void> check_apart_from_sources(const config::Project& project) {
+    std::set<Path> folders;
+    for (const Shader& shader : project.declared_shaders()) {
+      folders.insert(real_folder(project.resolve(shader.source).parent()));
+      for (const Path& each : shader.options.include_dirs) folders.insert(real_folder(project.resolve(each)));
+    }
+    for (const auto& [key, owner] : owners_) {
+      const Path path = destination_.folder / owner.path;
+      if (owner.has_pattern && is_named_like_source(path) && folders.contains(real_folder(path.parent())))
+        return fail(
+            "{} would be written to {}, among the sources, where it could replace one; choose another folder",
+            owner.describe(), path);
+    }
+    return {};
+  }
+
  private:
   struct Owner {
     const Shader* shader = nullptr;
@@ -74,10 +99,15 @@ class PathOwners {
   }
 
   /// A symbolic link can make two folders one.
+  const Path& real_folder(const Path& folder) {
+    const auto [known, is_new] = real_folders_.try_emplace(folder);
+    if (is_new) known->second = destination_.folder.empty() ? folder : canonical_path(folder);
+    return known->second;
+  }
+
+  /// `without_case` would not do, since it takes all letters beyond ASCII to be alike.
   std::string key_of(const Path& path) {
-    const auto [folder, is_new] = real_folders_.try_emplace(path.parent());
-    if (is_new) folder->second = destination_.folder.empty() ? path.parent() : canonical_path(path.parent());
-    std::string key = folder->second / path.filename();
+    std::string key = real_folder(path.parent()) / path.filename();
     std::ranges::transform(key, key.begin(), to_lower);
     return key;
   }
@@ -129,7 +159,8 @@ Result<void> check_output_names(const config::Project& project, const Destinatio
       if (Result<void> added = owners.add(shader, each); !added) return added;
     }
   }
-  return owners.check_folders_and_other_files();
+  if (Result<void> checked = owners.check_folders_and_other_files(); !checked) return checked;
+  return destination.folder.empty() ? Result<void>() : owners.check_apart_from_sources(project);
 }
 
 }  // namespace baker::output

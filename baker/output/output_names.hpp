@@ -27,7 +27,8 @@ struct Destination {
   std::vector<Path> other_files;  ///< The cache, and the command's other outputs.
 };
 
-/// Fails if a pattern gives a path that cannot be written on every system, or gives one path to two files.
+/// Fails if a pattern gives a path that cannot be written on every system, gives one path to two files,
+/// or could replace a source.
 /// It looks at all shaders, since a bake of one must not overwrite the file of another.
 Result<void> check_output_names(const config::Project& project, const Destination& destination = {});
 

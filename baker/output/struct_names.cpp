@@ -100,7 +100,7 @@ bool tells_layouts_apart(const std::set<LayoutUser>& users, SuffixParts parts) {
 SuffixParts fewest_parts(const std::set<LayoutUser>& users) {
   SuffixParts parts{true, true, true};
   for (bool* part : {&parts.variable, &parts.backend, &parts.shader}) {
-    *part = false;
+    *part = false;  // Try without this part, and keep it only if the layouts need it.
     *part = !tells_layouts_apart(users, parts);
   }
   return parts;

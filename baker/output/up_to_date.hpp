@@ -11,9 +11,11 @@ namespace baker::output {
 /// Files that had to be read get new stamps in the record, so that the next bake need not read them.
 class UpToDateCheck {
  public:
-  /// `request` is this bake's, and must outlive the object. `root` is the manifest's folder.
+  /// `request` is this bake's, and `root` is the manifest's folder.
   UpToDateCheck(const Hash& request, Path root, Path folder)
       : request_(request), folder_(std::move(folder)), inputs_(std::move(root)) {}
+
+  void set_request(const Hash& request) { request_ = request; }
 
   /// A record that another baker wrote keeps its list of files, but vouches for none of them.
   void distrust_if_program_changed(BakeRecord& record);
@@ -32,7 +34,7 @@ class UpToDateCheck {
   void list_folders_of(const ShaderRecord& shader);
   bool has_its_files(PermutationRecord& permutation);
 
-  const Hash& request_;
+  Hash request_;
   const Path folder_;
   engine::DependencyChecker inputs_;
   /// Each folder is listed once, since many shaders may share it. So check all shaders before writing any.

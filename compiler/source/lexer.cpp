@@ -4,6 +4,7 @@
 
 #include "compiler/source/prune.hpp"
 #include "support/files.hpp"
+#include "support/line_ends.hpp"
 #include "support/shader_kinds.hpp"
 
 namespace baker::source {
@@ -81,17 +82,6 @@ Token lex_punctuation(std::string_view text) {
     size = text.starts_with("<<=") || text.starts_with(">>=") ? 3 : 2;
   if (second == '=' && first_in("=+-*/<>!&|^%")) size = 2;
   return make_token(text, size, TokenKind::punctuation);
-}
-
-std::string with_unix_lines(std::string_view bytes) {
-  bytes = without_bom(bytes);
-  std::string text;
-  text.reserve(bytes.size());
-  for (size_t end = 0; (end = bytes.find('\r')) != std::string_view::npos;) {
-    text.append(bytes.substr(0, end)).push_back('\n');
-    bytes.remove_prefix(end + (bytes.substr(end).starts_with("\r\n") ? 2 : 1));
-  }
-  return text.append(bytes);
 }
 
 /// Appends `text` without its line continuations to `spliced`, if it has any, and says where they were.
@@ -265,7 +255,7 @@ LexedFile::LexedFile(std::string_view bytes) {
   if (is_utf16(bytes)) {
     error = {.message = "the file is saved as UTF-16; save it as UTF-8"};
   } else {
-    text = with_unix_lines(bytes);
+    text = with_lf_line_ends(without_bom(bytes));
     line_unlike_clang = first_line_ending_in_backslash_and_blanks(text);
     std::vector<size_t> splices = splice_lines(text, spliced_);
     const std::string_view joined = splices.empty() ? text : spliced_;

@@ -87,7 +87,7 @@ TEST_CASE("cmake: clean removes the outputs, and nothing else from a folder of t
   consumer.write("my game/CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.22)
 project(Engine NONE)
 include("${BAKER_SOURCE}/integrations/cmake/ShaderBaker.cmake")
-shaderbaker_add_shaders(own MANIFEST "my shaders/baker.yaml" STRUCTS DEFINES "UNUSED=f(1, 2) + 1" "$<$<CONFIG:Debug>:A>")
+shaderbaker_add_shaders(own MANIFEST "my shaders/baker.yaml" STRUCTS)
 shaderbaker_add_shaders(loose MANIFEST "my shaders/baker.yaml" OUTPUT_DIRECTORY "loose files" PACK REFLECTION)
 )");
   consumer.write(loose + "/mine.spv", "kept");
@@ -106,6 +106,23 @@ shaderbaker_add_shaders(loose MANIFEST "my shaders/baker.yaml" OUTPUT_DIRECTORY 
     CHECK(consumer.must({"find", loose, "-type", "f"}) == loose + "/mine.spv\n");
     CHECK_FALSE(consumer.exists("my build/own.baked" + config));
   }
+}
+
+TEST_CASE("cmake: DEFINES takes commas, and generator expressions that give a list or nothing") {
+  const Consumer consumer;
+  consumer.write("my game/a.comp",
+                 "#version 450\n#if SUM != 3 || B != 2 || !C || defined(D)\n#error\n#endif\n"
+                 "const ivec2 pair = PAIR[0];\nvoid main() {}\n");
+  consumer.write("my game/baker.yaml", "shaders: {a: a.comp}");
+  consumer.write("my game/CMakeLists.txt", R"cmake(cmake_minimum_required(VERSION 3.22)
+project(Engine NONE)
+include("${BAKER_SOURCE}/integrations/cmake/ShaderBaker.cmake")
+shaderbaker_add_shaders(shaders MANIFEST baker.yaml
+  DEFINES "SUM=(1 + 2)" "$<1:B=2;C>" "$<0:D>" "PAIR=ivec2[](ivec2(1, 2))")
+)cmake");
+  consumer.configure({"-GNinja", "-DBAKER_SOURCE=" + source_path(""), host_baker});
+  consumer.build();
+  CHECK(consumer.exists("my build/shaders.baked/a/0.spv"));
 }
 
 TEST_CASE("cmake: a target bakes the backends that it names, and its headers name them all") {

@@ -21,6 +21,16 @@ TEST_CASE("init: writes a manifest that bakes, and never replaces one") {
   CHECK(folder.read("baker.yaml") == "mine");
 }
 
+TEST_CASE("init: takes macros and include folders, and names the includes that it cannot find") {
+  const Scratch folder;
+  folder.write("shaders/a.comp", "#version 450\n#include \"far.h\"\nvoid main() { int x = SIZE; }\n");
+  folder.write("sdk/far.h", "#ifndef GPU\n#error\n#endif\n");
+  CHECK(folder.baker({"init", "shaders", "-m", "first.yaml"}).err.ends_with("'include_dirs': far.h\n"));
+  CHECK(folder.baker({"init", "shaders", "-Isdk", "-DGPU", "-D", "SIZE=4"}).err.empty());
+  CHECK_FALSE(folder.read("baker.yaml").contains("# GPU"));
+  CHECK(folder.baker({"bake", "-o", "out"}).status == 0);
+}
+
 TEST_CASE("list: prints permutations and counts without compiling") {
   const Scratch folder;
   folder.write("a.frag", "not GLSL");

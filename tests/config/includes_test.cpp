@@ -78,6 +78,16 @@ groups: {water: [b.vert, wave.frag]}
   CHECK(project.file_of(project.shaders[0].place) == Path(folder.path("plugins/water/baker.yaml")));
 }
 
+TEST_CASE("include: an entry replaces a match in another manifest only if both have the same source") {
+  const ManifestFolder folder;
+  folder.write("sub/a.frag", "");
+  const std::string manifest = "include: sub/more.yaml\nshaders: {'*': '*.frag'}";
+  folder.write("sub/more.yaml", "shaders: {a.frag: a.frag}");
+  CHECK(folder.messages(manifest).ends_with("more.yaml also gives a shader 'a.frag'; rename one"));
+  folder.write("sub/more.yaml", "shaders: {a.frag: {source: ../a.frag, defines: {OWN: 1}}}");
+  CHECK(macros_text(folder.project(manifest).shaders.at(0)) == "OWN=1");
+}
+
 TEST_CASE("include: a mistake names the file that has it") {
   const ManifestFolder folder;
   const std::string manifest = "include: sub/more.yaml\nshaders: {a.frag: }";

@@ -53,12 +53,13 @@ TEST_CASE("stage: the pragma decides where neither the manifest nor the name doe
   };
   write("fx/cull.glsl", {"#version 450", "/*", "#pragma shader_stage(vertex)", "*/",
                          " # pragma shader_stage ( compute ) // x"});
+  write("fx/other.glsl", {"#version 450", "#pragma shader_stage(compute)"});
   write("fx/head.glsl", {"#pragma shader_stage(compute)"});
   write("fx/both.glsl", {"#version 450", "#ifdef V", "#pragma shader_stage(vertex)", "#endif"});
   write("fx/named.frag", {"#version 450", "#pragma shader_stage(compute)"});
 
   const Project project =
-      folder.project("shaders: {'*': 'fx/*', forced: {source: fx/cull.glsl, stage: geom}}");
+      folder.project("shaders: {'*': 'fx/*', forced: {source: fx/other.glsl, stage: geom}}");
   REQUIRE(names_of(project.shaders) == Names{"cull.glsl", "named.frag", "forced"});
   CHECK(project.shaders[0].stage == Stage::comp);
   CHECK(project.shaders[1].stage == Stage::frag);

@@ -7,12 +7,17 @@ namespace baker::test {
 
 TEST_CASE("serve: follows an included manifest") {
   const TintProject project;
-  project.write("baker.yaml", "include: sub/more.yaml\ninclude_dirs: lib\nshaders: {fx/tint: tint.frag}");
+  const std::string include = GENERATE("sub/more.yaml", "sub/*.yaml");
+  project.write("baker.yaml", "include_dirs: lib\nshaders: {fx/tint: tint.frag}\ninclude: " + include);
   project.write("sub/more.yaml", "defines: {GAIN: 1.0, LIT: 0}");
   const RunningDaemon daemon(project);
   CHECK(daemon.get("/v1/shaders/fx/tint").body == project.freshly_baked(0));
   project.write("sub/more.yaml", "defines: {GAIN: 2.0, LIT: 0}");
-  CHECK(daemon.get("/v1/shaders/fx/tint").body == project.freshly_baked(0));
+  const std::string edited = daemon.get("/v1/shaders/fx/tint").body;
+  CHECK(edited == project.freshly_baked(0));
+  project.write("sub/new.yaml", "defines: {LIT: 1}");
+  const std::string served = daemon.get("/v1/shaders/fx/tint").body;
+  CHECK(served == project.freshly_baked(0));
 
   status_with(daemon, "failed", 0);
   project.write("sub/more.yaml", "defines: {GAIN: wrong, LIT: 0}");

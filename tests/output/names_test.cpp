@@ -117,6 +117,43 @@ TEST_CASE("output: never replaces a source, an included manifest, a pack or the 
   CHECK(project.read("baker.yaml").starts_with("include"));
 }
 
+TEST_CASE("output: never replaces a source of a shader that is not baked") {
+  const Project project;
+  project.write("light.frag", project.read("src/blit.frag"));
+  project.write("baker.yaml", project.read("baker.yaml") +
+                                  "  light: {source: light.frag, format: glsl, output: '{name}.{ext}'}\n");
+  const std::string include = project.read("lib/light.glsl");
+  CHECK(project.bake({"light"}, "lib").err.contains("among the sources"));
+  CHECK(project.read("lib/light.glsl") == include);
+  CHECK(project.bake({"light"}).status == 0);
+}
+
+TEST_CASE("output: a folder may become a file, and a file a folder") {
+  const Project project;
+  for (const char* option : {"", "output: '{name}'", ""}) {
+    project.write("baker.yaml", std::string("shaders: {blit: src/blit.frag}\n") + option);
+    CHECK(project.bake().status == 0);
+    CHECK(project.files() == project.fresh_files());
+  }
+}
+
+TEST_CASE("header: keeps the keys of the shaders that a profile skips") {
+  const Project project;
+  project.write("baker.yaml", project.read("baker.yaml") + "profiles: {small: {skip: mesh}}");
+  REQUIRE(project.bake({"--header", "all.h"}).status == 0);
+  CHECK(project.bake({"--header", "small.h", "--profile", "small"}).permutations == 1);
+  CHECK(project.read("small.h") == project.read("all.h"));
+}
+
+TEST_CASE("bake: a glob's match fails if its pragma names no stage") {
+  const Project project;
+  project.write("a.glsl", "#version 450\n#pragma shader_stage(vertx)\nvoid main() {}\n");
+  project.write("baker.yaml", "shaders: {'*': '*.glsl'}");
+  const Baked baked = project.bake();
+  CHECK(baked.failed == 1);
+  CHECK(baked.err.contains("invalid stage for 'shader_stage' #pragma: 'vertx'"));
+}
+
 TEST_CASE("output: a bake of one shader takes over the name that another had") {
   const Project project;
   project.write("src/other.frag", "#version 450\nvoid main() {}\n");

@@ -68,9 +68,8 @@ TEST_CASE("usage: a record survives a change of axes") {
 TEST_CASE("usage: records merge, as users save them, and never replace another kind of file") {
   const UsedProject project;
   const std::string record = project.read("play.usage");
-  project.write(
-      "mine.usage",
-      "\xEF\xBB\xBF{\"shader\": \"blit\"}\r\n\r\n{\"values\": {\"LIT\": \"1\"}, \"shader\": \"mesh\"}");
+  project.write("mine.usage",
+                "\xEF\xBB\xBF{\"shader\": \"blit\"}\r\n\r\n{\"values\": {\"LIT\": 1}, \"shader\": \"mesh\"}");
   const Outcome merged = project.baker({"usage", "merge", "mine.usage", "-o", "play.usage"});
   CHECK(merged.out == "play.usage: 4 permutations, 1 new\n");
   project.write("old.usage", record);
