@@ -150,7 +150,9 @@ class Bench:
         chosen = sample(self.jobs, self.options.sample)
         library.compile(chosen[0])  # Its warm-up is left out, where the bake's is counted.
         seconds = wall_seconds(lambda: in_parallel(library.compile, chosen))
-        yield self.beside("libshaderc -O in one process", seconds * len(self.jobs) / len(chosen), 20)
+        yield self.beside(
+            "libshaderc -O in one process", seconds * len(self.jobs) / len(chosen), self.options.target
+        )
 
     def warm(self) -> Iterator[Figure]:
         folders = {Path(job.arguments[-1]).parent for job in self.jobs}
@@ -187,9 +189,8 @@ class Bench:
             start = time.perf_counter()
             compiled = self.bake()["compiled"]
             seconds = time.perf_counter() - start
-            yield Figure(
-                f"after {what}: {compiled} compiles, {seconds:.2f} s", (compiled == 0) == compiles_nothing
-            )
+            is_met = compiled == 0 if compiles_nothing else 0 < compiled <= self.options.max_compiles
+            yield Figure(f"after {what}: {compiled} compiles, {seconds:.2f} s", is_met)
 
     def scale(self) -> Iterator[Figure]:
         small = self.cold
@@ -242,6 +243,15 @@ def parse_options() -> argparse.Namespace:
         "--libshaderc", type=absolute, metavar="FILE", help="libshaderc.so, such as conda-forge's"
     )
     parser.add_argument("--edit", nargs=3, metavar=("FILE", "OLD", "NEW"), help="a change to one function")
+    parser.add_argument(
+        "--target",
+        type=int,
+        default=20,
+        help="how many times faster than libshaderc to be (default: 20, as for pbr; ggml's is 10)",
+    )
+    parser.add_argument(
+        "--max-compiles", type=int, default=160, help="that --edit may cause (default: 160, as for pbr)"
+    )
     parser.add_argument("--only", nargs="+", choices=MEASURES, default=list(MEASURES))
     parser.add_argument(
         "--sample", type=int, default=96, help="permutations to time the peers on (default: 96)"

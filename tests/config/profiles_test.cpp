@@ -49,7 +49,7 @@ profiles: {no_rays: {skip: rays}, no_hits: {skip: "{rt,old}/*"}}
   CHECK(project.find_shader("rays").error().message == "the profile no_rays,no_hits skips rays");
 }
 
-TEST_CASE("-D: wins over every level of the manifest, but not over an axis") {
+TEST_CASE("command line: -D wins over every level of the manifest, but not over an axis") {
   const ManifestFolder folder;
   const auto load = [&](std::vector<std::string> defines) {
     return parse_manifest(R"(
