@@ -185,8 +185,7 @@ class SourceReader {
     } else if (!is_regular_file(path)) {
       reader_.note_missing(path);
       // A missing source is only a warning if the file would be a valid shader once it exists.
-      const bool may_appear = reader_.settings().allows_missing_sources &&
-                              (has_stage || may_declare_stage(source)) && is_supported;
+      const bool may_appear = reader_.settings().allows_missing_sources && has_stage && is_supported;
       (reader_.*(may_appear ? &Reader::warn : &Reader::error))(
           item.place, fmt::format("there is no file {}{}", quote(source), suggest_neighbour(path)));
     } else if (!is_supported) {

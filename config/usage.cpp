@@ -3,6 +3,7 @@
 #include "config/words.hpp"
 #include "support/files.hpp"
 #include "support/json.hpp"
+#include "support/line_ends.hpp"
 
 namespace baker::config {
 namespace {
@@ -13,7 +14,9 @@ Result<void> parse_line(std::string_view line, UsageRecord& record) try {
   const nlohmann::json item = nlohmann::json::parse(line);
   // Records may have been concatenated, so a heading can stand on any line.
   if (item.value("kind", "") == "usage") {
-    if (item.at("version") != format_version) return fail("a newer baker wrote this usage record");
+    if (item.at("version") != format_version)
+      return fail("this release reads version {} of usage records, not {}", format_version,
+                  item.at("version").dump());
     return {};
   }
   UsedPermutation used{item.at("shader").get<std::string>()};
@@ -48,10 +51,14 @@ std::string print_usage_record(const UsageRecord& record) {
 
 std::expected<void, Diagnostic> parse_usage_record(std::string_view text, const Path& file,
                                                    UsageRecord& record) {
+  if (text.empty())
+    return std::unexpected(
+        Diagnostic{.file = file, .message = "the file is empty, and a usage record never is"});
+  const std::string lines = with_lf_line_ends(without_bom(text));
   uint32_t number = 0;
-  for (const std::string_view line : split(text, '\n')) {
+  for (const std::string_view line : split(lines, '\n')) {
     ++number;
-    if (without_bom(line).find_first_not_of(" \t\r") == line.npos) continue;
+    if (line.find_first_not_of(" \t") == line.npos) continue;
     if (const Result<void> parsed = parse_line(line, record); !parsed)
       return std::unexpected(Diagnostic{.file = file, .line = number, .message = parsed.error().message});
   }

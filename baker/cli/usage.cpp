@@ -31,7 +31,9 @@ int add_to_file(const CommonFlags& flags, config::UsageRecord record, const Path
   if (const Result<void> allowed = guard.check(path, &usage_kind); !allowed)
     return report(allowed.error(), exit_usage);
   config::UsageRecord before;
-  if (path != "-" && is_regular_file(path) && !add_file(flags, path, before)) return exit_failed;
+  const bool has_content =
+      path != "-" && is_regular_file(path) && stamp_of(path).value_or(FileStamp()).size != 0;
+  if (has_content && !add_file(flags, path, before)) return exit_failed;
   record.insert(before.begin(), before.end());
   if (const Result<void> written = guard.write(path, config::print_usage_record(record), &usage_kind);
       !written)

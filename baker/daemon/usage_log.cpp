@@ -38,7 +38,8 @@ Result<config::UsageRecord> UsageLog::read() const {
   for (const Path& file : files_in(folder_)) {
     const Result<std::string> line = read_file(file);
     if (!line) return failure_of(line);
-    if (!config::parse_usage_record(*line, file, record)) return fail("{} is damaged; remove it", file);
+    if (!line->empty() && !config::parse_usage_record(*line, file, record))
+      return fail("{} is damaged; remove it", file);
   }
   return record;
 }

@@ -69,7 +69,7 @@ TEST_CASE("usage: records merge, as users save them, and never replace another k
   const UsedProject project;
   const std::string record = project.read("play.usage");
   project.write("mine.usage",
-                "\xEF\xBB\xBF{\"shader\": \"blit\"}\r\n\r\n{\"values\": {\"LIT\": 1}, \"shader\": \"mesh\"}");
+                "\xEF\xBB\xBF{\"shader\": \"blit\"}\r\n\r{\"values\": {\"LIT\": 1}, \"shader\": \"mesh\"}");
   const Outcome merged = project.baker({"usage", "merge", "mine.usage", "-o", "play.usage"});
   CHECK(merged.out == "play.usage: 4 permutations, 1 new\n");
   project.write("old.usage", record);
@@ -85,6 +85,9 @@ TEST_CASE("usage: records merge, as users save them, and never replace another k
             .err.contains("bad.usage:5: error: this is a merge conflict"));
   CHECK(project.read("bad.usage") == record + "<<<<<<< HEAD\n");
   CHECK(project.bake({"--usage", "bad.usage"}).status == 2);
+  project.write("empty.usage", "");
+  CHECK(project.bake({"--usage", "empty.usage"}).err.contains("the file is empty"));
+  CHECK(project.baker({"usage", "merge", "mine.usage", "-o", "empty.usage"}).status == 0);
   CHECK(project.bake({"--usage", "missing.usage"}).status == 2);
 }
 
