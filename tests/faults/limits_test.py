@@ -1,4 +1,7 @@
-"""Input past each limit of docs/troubleshooting.md, under caps on memory and time. Usage: limits_test.py BAKER"""
+"""Input past each limit in docs/troubleshooting.md, with memory and time capped.
+
+Usage: limits_test.py BAKER
+"""
 
 import hashlib
 import http.client
