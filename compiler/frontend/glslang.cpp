@@ -171,9 +171,10 @@ Words translate(const std::string& name, const std::string& code, const CompileO
 }  // namespace
 
 FrontEndResult compile_with_glslang(const SourceText& source, const CompileOptions& options) {
-  // That release reads an uninitialized id for the scope around HLSL's entry point.
-  if (options.front.full_debug && options.language == Language::hlsl && glslang_release().major == 12)
-    return {{{.file = source.name, .message = "glslang 12 cannot describe the scopes of HLSL; use dxc"}}};
+  // That release reads an empty stack of scopes, in HLSL's entry point and in any global's initializer.
+  if (options.front.full_debug && glslang_release().major == 12)
+    return {{{.file = source.name,
+              .message = "glslang 12 cannot describe scopes; build baker with a later one"}}};
   std::string log;
   FrontEndResult result;
   if (options.backend.debug) {

@@ -139,6 +139,9 @@ class Shaders(Workshop):
         self.run_program("spirv-val", path)
         return Module(self.read(path))
 
+    def has_oldest_toolchain(self):
+        return "glslang 12." in self.baker("--version").stdout
+
     def user_files(self):
         return {name: self.read(name).decode() for name in [self.source, "lib/light.h", "lib/gain.h"]}
 
@@ -192,15 +195,18 @@ class Shaders(Workshop):
             self.assertEqual(self.module().version, version)
 
 
-class Hlsl(Shaders):
+class BuiltInGlslang(Shaders):
     def setUp(self):
         super().setUp()
-        if "glslang 12." in self.baker("--version").stdout:
+        if self.has_oldest_toolchain():
             self.make_project("debug: full")
             self.bake()
-            self.assertIn("glslang 12 cannot describe the scopes of HLSL", self.said)
-            self.skipTest("glslang 12 has no full debug information for HLSL")
+            self.assertIn("glslang 12 cannot describe scopes", self.said)
+            self.assertEqual(self.module().files, self.user_files())
+            self.skipTest("glslang 12 has no full debug information")
 
+
+class Hlsl(BuiltInGlslang):
     def test_an_inlined_function_knows_the_line_of_its_call(self):
         self.make_project("debug: full")
         self.bake()
@@ -220,7 +226,7 @@ class Hlsl(Shaders):
         self.assertIn("return texel * GAIN;", self.module().lines())
 
 
-class Glsl(Shaders):
+class Glsl(BuiltInGlslang):
     name = "glsl"
     shader, light = GLSL, GLSL_LIGHT
 
@@ -364,6 +370,11 @@ class Dxc(Shaders):
 class Slangc(Shaders):
     compiler = "slangc"
     name = "slang"
+
+    def setUp(self):
+        super().setUp()
+        if self.has_oldest_toolchain():
+            self.skipTest("Debian 12's SPIRV-Headers do not list Slang as a source language")
 
     def test_plain_debug_information_has_the_files_and_no_temporary_folder(self):
         self.make_project("debug: true")

@@ -137,6 +137,7 @@ class Input(PageCase):
         self.open()
         self.expect("#permutations", "326")
         card = ".shader:nth-of-type(23)"
+        self.eventually(lambda: len(self.browser.texts(card)), 1)
         self.browser.evaluate("document.querySelector(arguments[0]).scrollIntoView(false)", card)
         self.browser.evaluate("scrollBy(0, 30)")
         self.expect(f"{card} .counts", "8 baked")
