@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cmath>
+#include <cstdlib>
 #include <random>
 #include <regex>
 #include <set>
@@ -252,6 +253,9 @@ class ProjectComparison {
 
 std::map<std::string, Tally> compare_backends(const std::string& manifest, const std::string& folder,
                                               size_t samples) {
+  // A shader that is written for one workgroup races with itself when it gets two. With one thread, llvmpipe
+  // and lavapipe both run them in order. They read this when they start.
+  ::setenv("LP_NUM_THREADS", "1", 1);
   return ProjectComparison(manifest, folder, samples).tallies;
 }
 
