@@ -21,7 +21,7 @@ class Disks(Case):
 
     def fill_disk(self, leaving):
         with open(self.disk / "filler", "wb", buffering=0) as filler:
-            filler.truncate(max(0, filler.write(bytes(1 << 20)) - leaving))
+            filler.truncate(max(0, filler.write(bytes(1 << 23)) - leaving))
 
     def assert_bakes_with_one_warning(self):
         self.assert_counts(self.north.bake(), warnings=1, failed=0)
@@ -60,6 +60,8 @@ class Disks(Case):
         self.assertEqual(self.north.run("cache", "verify").returncode, 0)
 
     def test_collection_frees_a_full_disk_and_keeps_the_rest(self):
+        # A slow bake commits more often, and its write-ahead log would fill the small disk by itself.
+        subprocess.run(["mount", "-o", "remount,size=8m", self.disk], check=True)
         self.north.edit("baker.yaml", "[1, 2, 3, 4, 5, 6]", "{int: 100}")
         self.north.bake()
         size = self.cache.stat().st_size
