@@ -180,3 +180,6 @@ VkPipeline Objects::keep(VkPipeline pipeline) {
 
 // Lavapipe leaks a little when it is loaded, and its LLVM for each shader. LeakSanitizer calls this by name.
 extern "C" const char* __lsan_default_suppressions() { return "leak:libvulkan_lvp\nleak:libLLVM"; }
+
+// Up to GCC 13, LeakSanitizer may misjudge the size of a driver's thread-local storage, and crash at exit.
+extern "C" const char* __asan_default_options() { return "intercept_tls_get_addr=0"; }
