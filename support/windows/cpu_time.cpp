@@ -3,8 +3,6 @@
 // at which that counter ran meanwhile.
 #include "support/cpu_time.hpp"
 
-#include <intrin.h>
-
 #include <chrono>
 
 #include "support/windows/child.hpp"
@@ -31,7 +29,7 @@ struct Clocks {
       own = to_ticks(kernel) + to_ticks(user);
 #if defined(_M_X64) || defined(__x86_64__)
     ::QueryProcessCycleTime(::GetCurrentProcess(), &own_cycles);
-    all_cycles = __rdtsc();
+    all_cycles = ReadTimeStampCounter();
 #endif
   }
 };
